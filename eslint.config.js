@@ -1,0 +1,45 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+// A request flows through the folders in this order, and each may import only those before it.
+const core = ['model', 'input', 'kinds', 'sources', 'content', 'rollout', 'function'];
+const layers = [...core, 'server', 'cli'];
+
+const impure = {
+  regex: '^(node:(?!crypto$|zlib$|buffer$)|@grpc/|@bufbuild/|@crossplane-org/|pino$|prom-client$|commander$)',
+  message: 'The core has no I/O and no protobuf.',
+};
+const clock = [
+  "MemberExpression[object.name='Date'][property.name='now']",
+  "NewExpression[callee.name='Date'][arguments.length=0]",
+  "MemberExpression[object.name='Math'][property.name='random']",
+].map((selector) => ({ selector, message: 'A response follows from the request and the time passed in.' }));
+
+const layering = layers.slice(0, -1).map((layer, index) => {
+  const later = {
+    regex: `^(\\.\\./)+(${layers.slice(index + 1).join('|')})/`,
+    message: `${layer}/ may import only the folders before it.`,
+  };
+  const rules = core.includes(layer)
+    ? {
+        'no-restricted-imports': ['error', { patterns: [later, impure] }],
+        'no-restricted-syntax': ['error', ...clock],
+        'no-restricted-globals': ['error', 'process', 'console', 'performance', 'fetch', 'setTimeout'],
+      }
+    : { 'no-restricted-imports': ['error', { patterns: [later] }] };
+  return { files: [`src/${layer}/**`], rules };
+});
+
+export default defineConfig(
+  { ignores: ['dist/', '_output/'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    files: ['src/**/*.ts', 'scripts/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: { '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }] },
+  },
+  layering,
+);

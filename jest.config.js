@@ -1,0 +1,26 @@
+const typescript = {
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: {
+    '\\.ts$': [
+      'ts-jest',
+      {
+        useESM: true,
+        tsconfig: { module: 'ESNext', moduleResolution: 'Bundler', target: 'ES2023', isolatedModules: true },
+      },
+    ],
+  },
+};
+
+export default {
+  testTimeout: 120_000,
+  projects: [
+    {
+      ...typescript,
+      displayName: 'quick',
+      testMatch: ['<rootDir>/test/**/*.test.ts'],
+      testPathIgnorePatterns: ['<rootDir>/test/real/'],
+    },
+    { ...typescript, displayName: 'real', testMatch: ['<rootDir>/test/real/**/*.test.ts'] },
+  ],
+};

@@ -1,0 +1,49 @@
+import type { Data, Edit, Value } from '../model/value.js';
+import type { Answers, Requirements } from '../model/requirements.js';
+
+/** What the handler reads of a RunFunctionRequest. */
+export interface Request {
+  /** Absent when the step has no input. */
+  readonly input: Value;
+  /** The observed XR. */
+  readonly composite: Value;
+  /** Composed resources, by composition resource name. */
+  readonly observed: ReadonlyMap<string, Value>;
+  readonly desired: ReadonlyMap<string, Value>;
+  readonly answers: Answers;
+  /** The step's credentials: name, then key. */
+  readonly credentials: ReadonlyMap<string, ReadonlyMap<string, Uint8Array>>;
+  readonly advertisesCapabilities: boolean;
+}
+
+/** What becomes of one composed resource. */
+export type Outcome =
+  | { readonly action: 'edit'; readonly edits: readonly Edit[]; readonly notReady?: boolean }
+  | { readonly action: 'omit' }
+  /** A resource of the function's own, which is marked ready. */
+  | { readonly action: 'add'; readonly body: Data };
+
+/** Set on the XR and its claim. */
+export interface Condition {
+  readonly type: string;
+  readonly status: 'True' | 'False' | 'Unknown';
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** An event on the XR and its claim. A fatal one stops the pipeline, and reaches the XR alone. */
+export interface Result {
+  readonly severity: 'Normal' | 'Warning' | 'Fatal';
+  readonly reason: string;
+  readonly message: string;
+}
+
+/** How the response differs from the request. The tag, context and all else pass through. */
+export interface Response {
+  readonly ttlSeconds: number;
+  readonly outcomes: ReadonlyMap<string, Outcome>;
+  readonly compositeNotReady: boolean;
+  readonly requirements: Requirements;
+  readonly conditions: readonly Condition[];
+  readonly results: readonly Result[];
+}

@@ -1,0 +1,72 @@
+import type { PerChannel } from './channel.js';
+
+/** `Base64IfValid` is how providers that guess read a field: one layer goes if the text is base64. */
+export type SourceEncoding = 'Base64' | 'Base64IfValid';
+
+/** Bytes as a source holds them. */
+export interface Sourced {
+  /** Names the source in messages, such as `Secret team-a/boot key "userdata"`. */
+  readonly origin: string;
+  readonly bytes: Uint8Array;
+  readonly encoding?: SourceEncoding | undefined;
+}
+
+export interface RecipePart extends Sourced {
+  readonly template: boolean;
+  readonly ignoreChanges: boolean;
+}
+
+export interface RecipeValue extends Sourced {
+  readonly ignoreChanges: boolean;
+}
+
+/** What one field or Secret key of a machine kind can hold. */
+export interface Carrier {
+  /** `Base64` is always encoded; `TextOrBase64` only when the bytes are not plain text. */
+  readonly form: 'Text' | 'Binary' | 'Base64' | 'TextOrBase64';
+  readonly limit: {
+    readonly bytes: number;
+    /** What the provider measures: the bytes before any base64, their base64, or the field as written. */
+    readonly counts: 'Content' | 'Base64' | 'Field';
+  };
+  /** The reader takes a layer off anything that is valid base64, so such content needs one more. */
+  readonly guessesBase64?: boolean;
+  /** Strings may be evaluated as Terraform templates, so they must hold neither `${` nor `%{`. */
+  readonly terraformTemplate?: boolean;
+  /** What the provider must be able to parse custom or network data as. */
+  readonly demands?: 'JsonObject' | 'Mapping';
+}
+
+/** All that one machine's content follows from. */
+export interface Recipe {
+  /** A channel with parts has a carrier. Custom and network data have at most one part. */
+  readonly parts: PerChannel<readonly RecipePart[]>;
+  readonly carriers: PerChannel<Carrier>;
+  /** A limit on all payloads together, where they share a Secret. */
+  readonly maxTotalBytes?: number | undefined;
+  readonly values: ReadonlyMap<string, RecipeValue>;
+  /** For `((machine.name))`. Empty when no part is a template, so that machines can share a recipe. */
+  readonly machineName: string;
+  readonly format: 'Auto' | 'Multipart' | 'Opaque';
+  readonly compression: 'Auto' | 'Never';
+}
+
+/** One channel, ready for its field or Secret key. */
+export interface Payload {
+  /** Valid UTF-8 unless the carrier is `Binary`. */
+  readonly bytes: Uint8Array;
+  /** What was put round the content, from the inside out. */
+  readonly layers: readonly ('mime' | 'gzip' | 'base64')[];
+  /** In the unit that the carrier's limit counts. */
+  readonly size: number;
+  /** The content before gzip and base64. */
+  readonly plain: Uint8Array;
+}
+
+export interface Content {
+  readonly hash: string;
+  /** A channel with no parts has no payload. */
+  readonly payloads: PerChannel<Payload>;
+  /** What cloud-init would dislike, each as a sentence that names its source. */
+  readonly warnings: readonly string[];
+}

@@ -1,0 +1,70 @@
+import type { Data, Value } from '../../model/value.js';
+import { TAGS } from './tags.js';
+import { ABSENT, readValue, WireValue } from './wire-value.js';
+import { spanOf, Writer } from './writer.js';
+
+/** Encodes data and views the result. */
+export function valueOf(data: Data | undefined): WireValue {
+  if (data instanceof WireValue) return data;
+  if (!isPresent(data)) return ABSENT;
+  const writer = new Writer();
+  writeData(writer, data);
+  return readValue(spanOf(writer.finish()));
+}
+
+export function isPresent(data: Data | undefined): data is Data {
+  return data !== undefined && !(isValue(data) && data.type === 'absent');
+}
+
+/** Writes the inside of a google.protobuf.Value. What is absent from a list is null, as in JSON. */
+export function writeData(writer: Writer, data: Data | undefined): void {
+  if (typeof data === 'string') writer.string(TAGS.Value.stringValue, data);
+  else if (typeof data === 'number') writer.double(TAGS.Value.numberValue, data);
+  else if (typeof data === 'boolean') writer.varint(TAGS.Value.boolValue, Number(data));
+  else if (data === null || data === undefined) writer.varint(TAGS.Value.nullValue, 0);
+  else if (isValue(data)) writeValue(writer, data);
+  else if (isList(data)) writeList(writer, data, writeData);
+  else {
+    writer.open(TAGS.Value.structValue);
+    for (const [key, field] of Object.entries(data)) {
+      if (!isPresent(field)) continue;
+      writeData(writer.openEntry(TAGS.Struct.fields, key), field);
+      writer.closeEntry();
+    }
+    writer.close();
+  }
+}
+
+export function writeList<T>(
+  writer: Writer,
+  items: readonly T[],
+  writeItem: (writer: Writer, item: T) => void,
+): void {
+  writer.open(TAGS.Value.listValue);
+  for (const item of items) {
+    writeItem(writer.open(TAGS.ListValue.values), item);
+    writer.close();
+  }
+  writer.close();
+}
+
+const COPIED: Partial<Record<Value['type'], number>> = {
+  string: TAGS.Value.stringValue,
+  object: TAGS.Value.structValue,
+  list: TAGS.Value.listValue,
+};
+
+function writeValue(writer: Writer, value: Value): void {
+  const tag = COPIED[value.type];
+  if (tag && value instanceof WireValue) writer.open(tag).copy(value).close();
+  else writeData(writer, value.json());
+}
+
+function isList(data: Data): data is readonly Data[] {
+  return Array.isArray(data);
+}
+
+/** JSON holds no function, so no key of a user's can pass for this method. */
+function isValue(data: Data): data is Value {
+  return typeof data === 'object' && data !== null && typeof (data as Partial<Value>).json === 'function';
+}

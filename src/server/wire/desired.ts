@@ -1,0 +1,67 @@
+import { Ready } from '@crossplane-org/function-sdk-typescript';
+import type { Outcome, Response } from '../../function/protocol.js';
+import type { Edit } from '../../model/value.js';
+import { writeBody } from './edits.js';
+import { EMPTY, EntryReader, FieldReader, MalformedRequest, type Span } from './reader.js';
+import { readBody } from './request.js';
+import { TAGS } from './tags.js';
+import type { Writer } from './writer.js';
+
+/** Writes the inside of the desired State: the request's own bytes, but for what the response changes. */
+export function writeDesired(writer: Writer, state: Span, { outcomes, compositeNotReady }: Response): void {
+  const met = new Set<string>();
+  const entry = new EntryReader();
+  let composite = EMPTY;
+
+  for (const fields = new FieldReader(state); fields.next();) {
+    if (fields.tag === TAGS.State.composite && compositeNotReady) {
+      composite = fields.payload();
+      continue;
+    }
+    const name = fields.tag === TAGS.State.resources ? entry.read(fields).key() : undefined;
+    const outcome = name === undefined ? undefined : outcomes.get(name);
+    if (name === undefined || !outcome) {
+      writer.copy(fields.field());
+      continue;
+    }
+    if (met.has(name)) throw new MalformedRequest('two desired resources have one name');
+    met.add(name);
+    writeOutcome(writer, name, entry, outcome);
+  }
+
+  for (const [name, outcome] of outcomes) {
+    if (met.has(name)) continue;
+    if (outcome.action === 'edit') throw new RangeError('An edit names a resource that is not desired.');
+    writeOutcome(writer, name, EMPTY, outcome);
+  }
+  if (compositeNotReady) {
+    writeResource(writer.open(TAGS.State.composite), composite, [], true);
+    writer.close();
+  }
+}
+
+function writeOutcome(writer: Writer, name: string, resource: Span, outcome: Outcome): void {
+  if (outcome.action === 'omit') return;
+  writer.openEntry(TAGS.State.resources, name);
+  if (outcome.action === 'edit') writeResource(writer, resource, outcome.edits, outcome.notReady ?? false);
+  else {
+    writeBody(writer.open(TAGS.Resource.resource), outcome.body, []);
+    writer.close().varint(TAGS.Resource.ready, Ready.READY_TRUE);
+  }
+  writer.closeEntry();
+}
+
+function writeResource(writer: Writer, resource: Span, edits: readonly Edit[], notReady: boolean): void {
+  const isEdited = edits.length > 0;
+  if (isEdited) {
+    const body = readBody(resource);
+    writeBody(writer.open(TAGS.Resource.resource), body.type === 'absent' ? {} : body, edits);
+    writer.close();
+  }
+  for (const fields = new FieldReader(resource); fields.next();) {
+    const isReplaced =
+      (isEdited && fields.tag === TAGS.Resource.resource) || (notReady && fields.tag === TAGS.Resource.ready);
+    if (!isReplaced) writer.copy(fields.field());
+  }
+  if (notReady) writer.varint(TAGS.Resource.ready, Ready.READY_FALSE);
+}

@@ -1,0 +1,67 @@
+import { advertiseCapabilities, RunFunctionRequest } from '@crossplane-org/function-sdk-typescript';
+import type { Request } from '../../function/protocol.js';
+import { EMPTY, MalformedRequest, readList, readMap, singular, type Span } from './reader.js';
+import { TAGS } from './tags.js';
+import { readStruct, type WireValue } from './wire-value.js';
+import { spanOf, Writer } from './writer.js';
+
+/** What the handler reads, and what goes back to Crossplane unread. */
+export interface DecodedRequest {
+  readonly request: Request;
+  readonly tag: string;
+  readonly context: Span | undefined;
+  readonly desiredState: Span;
+}
+
+/** Finds the bodies and reads none of them. Throws MalformedRequest. */
+export function decodeRequest(bytes: Uint8Array): DecodedRequest {
+  const tags = TAGS.RunFunctionRequest;
+  const message = spanOf(bytes);
+  const head = decodeHead(singular(message, tags.meta) ?? EMPTY);
+  const observedState = singular(message, tags.observed) ?? EMPTY;
+  const desiredState = singular(message, tags.desired) ?? EMPTY;
+  return {
+    request: {
+      input: readStruct(singular(message, tags.input)),
+      composite: readBody(singular(observedState, TAGS.State.composite) ?? EMPTY),
+      observed: readMap(observedState, TAGS.State.resources, readBody),
+      desired: readMap(desiredState, TAGS.State.resources, readBody),
+      answers: {
+        required: readMap(message, tags.requiredResources, readAnswer),
+        extra: readMap(message, tags.extraResources, readAnswer),
+      },
+      credentials: readMap(message, tags.credentials, readCredentials),
+      advertisesCapabilities: advertiseCapabilities(head),
+    },
+    tag: head.meta?.tag ?? '',
+    context: singular(message, tags.context),
+    desiredState,
+  };
+}
+
+/** The SDK exports no codec for RequestMeta, so it gets a request that holds nothing else. */
+function decodeHead(meta: Span): RunFunctionRequest {
+  const head = new Writer().open(TAGS.RunFunctionRequest.meta).copy(meta).close().finish();
+  try {
+    return RunFunctionRequest.decode(head);
+  } catch {
+    throw new MalformedRequest('its meta cannot be read');
+  }
+}
+
+export function readBody(resource: Span): WireValue {
+  return readStruct(singular(resource, TAGS.Resource.resource));
+}
+
+/** A key is an answer whether its value is empty or left out: to protobuf the two are the same. */
+function readAnswer(resources: Span): WireValue[] {
+  return readList(resources, TAGS.Resources.items, readBody);
+}
+
+/** Copies, so that whatever keeps a credential does not keep the whole request. */
+function readCredentials(credentials: Span): Map<string, Uint8Array> {
+  const data = singular(credentials, TAGS.Credentials.credentialData) ?? EMPTY;
+  return readMap(data, TAGS.CredentialData.data, ({ bytes, start, end }) =>
+    Buffer.from(bytes.subarray(start, end)),
+  );
+}

@@ -1,0 +1,121 @@
+import {
+  ResourceSelector,
+  RunFunctionResponse,
+  Severity,
+  Status,
+  Target,
+} from '@crossplane-org/function-sdk-typescript';
+import type { Response } from '../../function/protocol.js';
+import type { Requirements, Selector } from '../../model/requirements.js';
+import { writeDesired } from './desired.js';
+import { EMPTY } from './reader.js';
+import type { DecodedRequest } from './request.js';
+import { TAGS } from './tags.js';
+import { Writer } from './writer.js';
+
+/** Crossplane dials with gRPC's default limit, and has no option to raise it. */
+export const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
+
+export class ResponseTooLarge extends Error {
+  constructor(size: number) {
+    super(
+      `The response would be ${size} bytes, past the limit of 4 MiB (${MAX_RESPONSE_BYTES} bytes) that ` +
+        'Crossplane accepts. Compose fewer machines in one XR, or make their user data smaller.',
+    );
+  }
+}
+
+const SEVERITIES = {
+  Normal: Severity.SEVERITY_NORMAL,
+  Warning: Severity.SEVERITY_WARNING,
+  Fatal: Severity.SEVERITY_FATAL,
+};
+
+const STATUSES = {
+  True: Status.STATUS_CONDITION_TRUE,
+  False: Status.STATUS_CONDITION_FALSE,
+  Unknown: Status.STATUS_CONDITION_UNKNOWN,
+};
+
+const FATAL_TTL_SECONDS = 60;
+
+/** Throws ResponseTooLarge before it takes the memory for one. */
+export function encodeResponse(decoded: DecodedRequest, response: Response): Buffer {
+  const writer = describe(decoded, response);
+  if (writer.size > MAX_RESPONSE_BYTES) throw new ResponseTooLarge(writer.size);
+  return writer.finish();
+}
+
+/** A response that stops the pipeline. What came in passes through untouched, if Crossplane can take it. */
+export function encodeFatal(decoded: DecodedRequest, reason: string, message: string): Buffer {
+  const response: Response = {
+    ttlSeconds: FATAL_TTL_SECONDS,
+    outcomes: new Map(),
+    compositeNotReady: false,
+    requirements: { resources: new Map(), extraResources: new Map() },
+    conditions: [],
+    results: [{ severity: 'Fatal', reason, message }],
+  };
+  const whole = describe(decoded, response);
+  if (whole.size <= MAX_RESPONSE_BYTES) return whole.finish();
+  return describe({ ...decoded, context: undefined, desiredState: EMPTY }, response).finish();
+}
+
+function describe({ tag, context, desiredState }: DecodedRequest, response: Response): Writer {
+  const tags = TAGS.RunFunctionResponse;
+  const writer = new Writer().raw(encodeHead(tag, response));
+  writeDesired(writer.open(tags.desired), desiredState, response);
+  writer.close();
+  if (context) writer.open(tags.context).copy(context).close();
+  writeRequirements(writer, response.requirements);
+  return writer;
+}
+
+/** The fields that hold no body. */
+function encodeHead(tag: string, { ttlSeconds, results, conditions }: Response): Uint8Array {
+  const ttlMilliseconds = Math.round(ttlSeconds * 1000);
+  return RunFunctionResponse.encode({
+    meta: {
+      tag,
+      ttl: { seconds: Math.floor(ttlMilliseconds / 1000), nanos: (ttlMilliseconds % 1000) * 1e6 },
+    },
+    results: results.map(({ severity, reason, message }) => ({
+      severity: SEVERITIES[severity],
+      reason,
+      message,
+      target: severity === 'Fatal' ? Target.TARGET_COMPOSITE : Target.TARGET_COMPOSITE_AND_CLAIM,
+    })),
+    conditions: conditions.map(({ type, status, reason, message }) => ({
+      type,
+      status: STATUSES[status],
+      reason,
+      message,
+      target: Target.TARGET_COMPOSITE_AND_CLAIM,
+    })),
+    desired: undefined,
+    requirements: undefined,
+  }).finish();
+}
+
+/** Crossplane calls again whenever these differ, and it can tell none from empty, and one order from another. */
+function writeRequirements(writer: Writer, { resources, extraResources }: Requirements): void {
+  if (resources.size + extraResources.size === 0) return;
+  writer.open(TAGS.RunFunctionResponse.requirements);
+  writeSelectors(writer, TAGS.Requirements.extraResources, extraResources);
+  writeSelectors(writer, TAGS.Requirements.resources, resources);
+  writer.close();
+}
+
+function writeSelectors(writer: Writer, tag: number, selectors: ReadonlyMap<string, Selector>): void {
+  for (const [name, { apiVersion, kind, namespace, match }] of selectors) {
+    const by =
+      'name' in match ? { matchName: match.name } : { matchLabels: { labels: sorted(match.labels) } };
+    const selector = ResourceSelector.encode({ apiVersion, kind, namespace, ...by }).finish();
+    writer.openEntry(tag, name).raw(selector).closeEntry();
+  }
+}
+
+/** Labels come from a Struct, whose order changes from call to call. */
+function sorted(labels: Readonly<Record<string, string>>): Record<string, string> {
+  return Object.fromEntries(Object.entries(labels).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,0 +1,126 @@
+import { Problem } from '../../model/problem.js';
+import { MAX_BODY_DEPTH, type Json, type Path, type Value } from '../../model/value.js';
+import { EMPTY, EntryReader, FieldReader, readList, readMap, repeatedField, type Span } from './reader.js';
+import { TAGS } from './tags.js';
+
+// Lookups are the hot path, and none calls out while it reads, so they share their readers.
+const sharedFields = new FieldReader(EMPTY);
+const sharedEntry = new EntryReader();
+const sharedKinds = new FieldReader(EMPTY);
+
+/** A Value over protobuf bytes. As a Span it is the payload: a Struct, a ListValue, text or a scalar. */
+export class WireValue implements Value, Span {
+  readonly bytes: Buffer;
+  readonly start: number;
+  readonly end: number;
+
+  constructor(
+    readonly type: Value['type'],
+    payload: Span,
+  ) {
+    this.bytes = payload.bytes;
+    this.start = payload.start;
+    this.end = payload.end;
+  }
+
+  at(path: Path): WireValue {
+    return path.reduce<WireValue>((place, step) => place.child(step), this);
+  }
+
+  child(step: string | number): WireValue {
+    return typeof step === 'string' ? this.field(step) : this.item(step);
+  }
+
+  keys(): string[] {
+    return this.type === 'object' ? [...readMap(this, TAGS.Struct.fields, () => true).keys()] : [];
+  }
+
+  items(): WireValue[] {
+    return this.type === 'list' ? readList(this, TAGS.ListValue.values, readValue) : [];
+  }
+
+  text(): string | undefined {
+    return this.type === 'string' ? this.bytes.toString('utf8', this.start, this.end) : undefined;
+  }
+
+  json(): Json | undefined {
+    return this.type === 'absent' ? undefined : this.decode(MAX_BODY_DEPTH);
+  }
+
+  /** Reads every entry, because the last one with a key wins. */
+  private field(key: string): WireValue {
+    let found = ABSENT;
+    if (this.type !== 'object') return found;
+    sharedFields.enter(this);
+    while (sharedFields.next()) {
+      if (sharedFields.tag === TAGS.Struct.fields && sharedEntry.read(sharedFields).hasKey(key)) {
+        found = readValue(sharedEntry);
+      }
+    }
+    return found;
+  }
+
+  private item(index: number): WireValue {
+    if (this.type !== 'list') return ABSENT;
+    let seen = 0;
+    sharedFields.enter(this);
+    while (sharedFields.next()) {
+      if (sharedFields.tag === TAGS.ListValue.values && seen++ === index) return readValue(sharedFields);
+    }
+    return ABSENT;
+  }
+
+  private decode(levelsLeft: number): Json {
+    if (this.type === 'string') return this.bytes.toString('utf8', this.start, this.end);
+    if (this.type === 'number') return this.bytes.readDoubleLE(this.start);
+    if (this.type === 'boolean') return this.bytes.subarray(this.start, this.end).some((byte) => byte & 0x7f);
+    if (this.type !== 'list' && this.type !== 'object') return null;
+    if (levelsLeft === 0) {
+      throw new Problem('TooLarge', `An object is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`);
+    }
+    const decodeChild = (child: Span) => readValue(child).decode(levelsLeft - 1);
+    if (this.type === 'list') return readList(this, TAGS.ListValue.values, decodeChild);
+    // Unlike assignment, fromEntries takes __proto__ for an ordinary key.
+    return Object.fromEntries(readMap(this, TAGS.Struct.fields, decodeChild));
+  }
+}
+
+export const ABSENT = new WireValue('absent', EMPTY);
+const NULL = new WireValue('null', EMPTY);
+
+/** Views a google.protobuf.Struct. */
+export function readStruct(struct: Span | undefined): WireValue {
+  return struct ? new WireValue('object', struct) : ABSENT;
+}
+
+/** Views a google.protobuf.Value. One that has no kind is null, as it is to Crossplane. */
+export function readValue(message: Span): WireValue {
+  let value: WireValue | undefined;
+  sharedKinds.enter(message);
+  while (sharedKinds.next()) {
+    const type = typeOf(sharedKinds.tag);
+    if (!type) continue;
+    if (value) throw repeatedField();
+    value = new WireValue(type, sharedKinds);
+  }
+  return value ?? NULL;
+}
+
+function typeOf(tag: number): Value['type'] | undefined {
+  switch (tag) {
+    case TAGS.Value.structValue:
+      return 'object';
+    case TAGS.Value.stringValue:
+      return 'string';
+    case TAGS.Value.listValue:
+      return 'list';
+    case TAGS.Value.numberValue:
+      return 'number';
+    case TAGS.Value.boolValue:
+      return 'boolean';
+    case TAGS.Value.nullValue:
+      return 'null';
+    default:
+      return undefined;
+  }
+}

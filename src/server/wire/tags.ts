@@ -23,6 +23,8 @@ export const TAGS = {
   Resources: { items: delimited(1) },
   Credentials: { credentialData: delimited(1) },
   CredentialData: { data: delimited(1) },
+  HealthCheckRequest: { service: delimited(1) },
+  HealthCheckResponse: { status: varint(1) },
   Struct: { fields: delimited(1) },
   ListValue: { values: delimited(1) },
   Value: {

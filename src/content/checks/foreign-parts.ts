@@ -1,0 +1,32 @@
+import { asBuffer } from '../base64.js';
+import { detectType, isCloudInitType, PART_HANDLER } from '../formats.js';
+import type { Inspection } from '../inspection.js';
+import { missingHeader } from '../missing-header.js';
+import type { Part } from '../part.js';
+
+/** A type that cloud-init does not know is for a part handler or another agent, unless it is a slip. */
+export function checkForeignParts(sources: readonly Part[], inspection: Inspection): void {
+  const parts = sources.flatMap((part) => part.entries ?? [part]);
+  if (parts.some(({ type }) => type === PART_HANDLER)) return;
+
+  for (const { type, text, body } of parts.filter((part) => !isCloudInitType(part.type))) {
+    const meant = detectType(asBuffer(body).toString('utf8', 0, 256));
+    if (meant !== undefined) {
+      inspection.error(
+        text,
+        0,
+        `cloud-init would drop this part for its declared type; declare it as ${meant}`,
+      );
+    } else if (type === 'text/plain') {
+      inspection.attempt(() => {
+        throw missingHeader(text);
+      });
+    } else {
+      inspection.warn(
+        text,
+        0,
+        "cloud-init does not know this part's type and will skip it; that is right only if something else reads it",
+      );
+    }
+  }
+}

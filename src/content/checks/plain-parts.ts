@@ -1,0 +1,62 @@
+import { flawAt } from '../flaw.js';
+import { isJsonObject } from '../json.js';
+import { lineEnd, type Text } from '../text.js';
+
+export function checkScript(text: Text): void {
+  if (!text.value.startsWith('#!')) {
+    throw flawAt(
+      text,
+      0,
+      'a script cannot run unless "#!" are its very first characters; begin it with a line like "#!/bin/sh"',
+    );
+  }
+  const carriageReturn = text.value.slice(0, lineEnd(text.value, 0)).indexOf('\r');
+  if (carriageReturn !== -1) {
+    throw flawAt(
+      text,
+      carriageReturn,
+      'the script cannot run with a carriage return in its first line; save it with LF line ends',
+    );
+  }
+}
+
+/** Any first line that begins with `#include` makes a list of URLs, even if it was meant as a comment. */
+export function checkIncludes(text: Text): void {
+  const { value } = text;
+  for (let start = 0, end: number; start < value.length; start = end + 1) {
+    end = lineEnd(value, start);
+    if (end === start) continue;
+    const entry = value
+      .slice(start, end)
+      .replace(/^#include(-once)?/i, '')
+      .trim();
+    if (entry !== '' && !/^(#|\/|[a-z]+:\/\/|[\w-]+\.[\w.:-]+\/|\(\(values\.)/i.test(entry)) {
+      throw flawAt(
+        text,
+        start,
+        'a first line that begins with "#include" makes this a list of URLs, and this line is none; correct it or the header',
+      );
+    }
+  }
+}
+
+const OPERANDS: ReadonlyMap<unknown, string> = new Map([
+  ['add', 'value'],
+  ['replace', 'value'],
+  ['test', 'value'],
+  ['copy', 'from'],
+  ['move', 'from'],
+  ['remove', 'path'],
+]);
+
+export function checkJsonPatch(patch: unknown, text: Text): void {
+  const isOperation = (item: unknown) =>
+    isJsonObject(item) && typeof item.path === 'string' && Object.hasOwn(item, OPERANDS.get(item.op) ?? '');
+  if (!Array.isArray(patch) || !patch.every(isOperation)) {
+    throw flawAt(
+      text,
+      0,
+      'cloud-init would drop this JSON patch; write a list of operations, each with "op", "path" and its operand',
+    );
+  }
+}

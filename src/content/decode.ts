@@ -1,0 +1,54 @@
+import { gunzipSync } from 'node:zlib';
+import type { Sourced } from '../model/recipe.js';
+import { asBuffer, fromBase64, fromProviderBase64 } from './base64.js';
+import { Flaw, startOf } from './flaw.js';
+import type { Budget } from './limits.js';
+import type { Place } from './text.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** A source's bytes, less the layer of base64 that its `encoding` names. */
+export function decodeSource({ origin, bytes, encoding }: Sourced, budget: Budget): Uint8Array {
+  budget.bytes.spend(bytes.length, () => startOf(origin));
+  if (encoding === undefined) return bytes;
+  if (encoding === 'Base64IfValid') return fromProviderBase64(bytes) ?? bytes;
+
+  const decoded = fromBase64(asBuffer(bytes).toString());
+  if (decoded) return decoded;
+  throw new Flaw(
+    startOf(origin),
+    'it is declared as base64 but is not valid base64; encode it, or remove "encoding: Base64"',
+  );
+}
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+/** Unpacks gzip, and returns anything else as it is. */
+export function unpack(bytes: Uint8Array, where: () => Place, budget: Budget): Uint8Array {
+  if (!isGzip(bytes)) return bytes;
+  let unpacked: Uint8Array;
+  try {
+    unpacked = gunzipSync(bytes, { maxOutputLength: budget.bytes.left + bytes.length });
+  } catch (error) {
+    if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw budget.bytes.exceededAt(where());
+    throw new Flaw(where(), 'its gzip is cut short or damaged; compress it again, or store it as text');
+  }
+  budget.bytes.spend(Math.max(0, unpacked.length - bytes.length), where);
+  return unpacked;
+}
+
+/** Strict UTF-8, with a byte order mark kept. */
+export function decodeUtf8(bytes: Uint8Array, where: () => Place): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new Flaw(where(), 'it is not UTF-8 text (UTF-16, Latin-1 or binary, perhaps); save it as UTF-8');
+  }
+}
+
+/** Text as it was typed: unpacked, decoded and without a byte order mark. */
+export function decodeText(bytes: Uint8Array, where: () => Place, budget: Budget): string {
+  return decodeUtf8(unpack(bytes, where, budget), where).replace(/^\uFEFF+/, '');
+}

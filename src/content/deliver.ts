@@ -1,0 +1,95 @@
+import { isUtf8 } from 'node:buffer';
+import { gzipSync } from 'node:zlib';
+import { Problem } from '../model/problem.js';
+import type { Carrier, Payload } from '../model/recipe.js';
+import { asBuffer, fromProviderBase64 } from './base64.js';
+
+export interface Parcel {
+  /** Names the sources in messages. */
+  readonly origin: string;
+  readonly plain: Uint8Array;
+  readonly isMime: boolean;
+  /** Only cloud-init is known to unpack gzip. */
+  readonly compression: 'Auto' | 'Never' | 'Unreadable';
+}
+
+/** The part of a Secret's limit that other channels have taken. */
+export interface SharedLimit {
+  readonly bytes: number;
+  readonly used: number;
+}
+
+/** The most readable form that the carrier takes safely and has room for. */
+export function deliver(parcel: Parcel, carrier: Carrier, shared: SharedLimit): Payload {
+  let payload = encode(parcel, carrier, false);
+  if (excess(payload, carrier, shared) && parcel.compression === 'Auto' && carrier.form !== 'Text') {
+    payload = encode(parcel, carrier, true);
+  }
+  const tooMuch = excess(payload, carrier, shared);
+  if (tooMuch) {
+    const compressed = payload.layers.includes('gzip') ? ', even with gzip,' : '';
+    const mayCompress = parcel.compression === 'Never' && carrier.form !== 'Text';
+    const fix = mayCompress ? 'set "compression: Auto"' : 'have the machine download large files';
+    throw new Problem(
+      'TooLarge',
+      `${parcel.origin}: the content${compressed} is ${tooMuch}; shorten it, or ${fix}`,
+    );
+  }
+  if (carrier.terraformTemplate && holdsTerraformTemplate(payload.bytes)) {
+    throw new Problem(
+      'Unsupported',
+      `${parcel.origin}: this kind's provider may evaluate "\${" and "%{" as Terraform templates, and only a cloud-init part's body can be wrapped against that; write it without them`,
+    );
+  }
+  return payload;
+}
+
+export function holdsTerraformTemplate(bytes: Uint8Array): boolean {
+  return asBuffer(bytes).includes('${') || asBuffer(bytes).includes('%{');
+}
+
+function encode({ origin, plain, isMime }: Parcel, carrier: Carrier, compress: boolean): Payload {
+  const content = compress ? gzip(plain) : plain;
+  if (carrier.form === 'Text' && !isUtf8(content)) {
+    throw new Problem(
+      'Unsupported',
+      `${origin}: it is binary, and this kind carries only text; store it as UTF-8`,
+    );
+  }
+  const base64 = needsBase64(content, carrier);
+  const bytes = base64 ? Buffer.from(asBuffer(content).toString('base64')) : content;
+  const sizes = { Content: content.length, Base64: Math.ceil(content.length / 3) * 4, Field: bytes.length };
+  const applied = { mime: isMime, gzip: compress, base64 };
+  const layers = (['mime', 'gzip', 'base64'] as const).filter((layer) => applied[layer]);
+  return { bytes, layers, size: sizes[carrier.limit.counts], plain };
+}
+
+function needsBase64(content: Uint8Array, { form, guessesBase64 }: Carrier): boolean {
+  if (form === 'Base64') return true;
+  if (form === 'TextOrBase64' && (!isUtf8(content) || content.includes(0))) return true;
+  return guessesBase64 === true && fromProviderBase64(content) !== undefined;
+}
+
+function gzip(bytes: Uint8Array): Uint8Array {
+  // Higher levels save under one percent, and take many seconds on some input.
+  const packed = gzipSync(bytes, { level: 6 });
+  // zlib notes the operating system here; 255 is "unknown".
+  packed[9] = 255;
+  return packed;
+}
+
+/** The size and the limit in words, if the payload does not fit. */
+function excess(
+  { size, bytes, layers }: Payload,
+  { limit }: Carrier,
+  shared: SharedLimit,
+): string | undefined {
+  if (size > limit.bytes) {
+    const encoded = limit.counts === 'Base64' || (limit.counts === 'Field' && layers.includes('base64'));
+    return `${size} bytes${encoded ? ' as base64' : ''}, and this kind's limit is ${limit.bytes}`;
+  }
+  const total = shared.used + bytes.length;
+  if (total > shared.bytes)
+    return `${total} bytes in all channels, and their Secret's limit is ${shared.bytes}`;
+  return undefined;
+}

@@ -1,0 +1,61 @@
+import { sliceText, type Text } from './text.js';
+
+export const CLOUD_CONFIG = 'text/cloud-config';
+export const ARCHIVE = 'text/cloud-config-archive';
+export const JSON_PATCH = 'text/cloud-config-jsonp';
+export const SCRIPT = 'text/x-shellscript';
+export const BOOTHOOK = 'text/cloud-boothook';
+export const JINJA = 'text/jinja2';
+export const PART_HANDLER = 'text/part-handler';
+export const INCLUDE = 'text/x-include-url';
+export const INCLUDE_ONCE = 'text/x-include-once-url';
+
+/** cloud-init takes the longest header that the text begins with, so the longer come first. */
+const HEADERS = [
+  ['#cloud-config-archive', ARCHIVE],
+  ['#cloud-config-jsonp', JSON_PATCH],
+  ['#cloud-config', CLOUD_CONFIG],
+  ['#cloud-boothook', BOOTHOOK],
+  ['## template: jinja', JINJA],
+  ['#part-handler', PART_HANDLER],
+  ['#include-once', INCLUDE_ONCE],
+  ['#include', INCLUDE],
+  ['#!', SCRIPT],
+] as const;
+
+/** The MIME type that cloud-init gives this text. */
+export function detectType(value: string): string | undefined {
+  const start = value.trimStart().slice(0, 32).toLowerCase();
+  return HEADERS.find(([header]) => start.startsWith(header))?.[1];
+}
+
+export function isScript(type: string): boolean {
+  return /^text\/x-shellscript(-per-(boot|instance|once))?$/.test(type);
+}
+
+export function isCloudInitType(type: string): boolean {
+  return isScript(type) || HEADERS.some(([, known]) => known === type);
+}
+
+/** The formats that other agents than cloud-init read, which are delivered byte for byte. */
+export function detectExactFormat(value: string): 'Ignition' | 'Windows script' | undefined {
+  const start = value.trimStart();
+  if (start.startsWith('{') && start.includes('"ignition"')) return 'Ignition';
+  const windows =
+    /^(<(powershell|powershellArguments|script|persist|runAsLocalSystem|detach)>|#ps1|rem cmd\s)/i;
+  return windows.test(start) ? 'Windows script' : undefined;
+}
+
+/** Whether cloud-init would parse these bytes as a MIME message, whatever they begin with. */
+export function mentionsMime(bytes: Uint8Array): boolean {
+  return /mime-version:/i.test(Buffer.from(bytes.subarray(0, 4096)).toString('latin1'));
+}
+
+/** Drops the blank lines before the header. */
+export function tidy(text: Text): Text {
+  const firstCharacter = text.value.length - text.value.trimStart().length;
+  const tidied = sliceText(text, text.value.lastIndexOf('\n', firstCharacter) + 1);
+  // cloud-init recognises these two in any case, but removes them from the body only in lower case.
+  const value = tidied.value.replace(/^#cloud-(config-jsonp|boothook)/i, (header) => header.toLowerCase());
+  return { ...tidied, value };
+}

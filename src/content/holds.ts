@@ -1,0 +1,79 @@
+import type { Channel } from '../model/channel.js';
+import { attempt } from '../model/problem.js';
+import type { Content, Recipe, Sourced } from '../model/recipe.js';
+import { asBuffer } from './base64.js';
+import { decodeSource, decodeText, decodeUtf8, isGzip, unpack } from './decode.js';
+import { holdsTerraformTemplate } from './deliver.js';
+import { startOf } from './flaw.js';
+import { CLOUD_CONFIG, detectExactFormat, detectType, JINJA, mentionsMime, tidy } from './formats.js';
+import { Budget } from './limits.js';
+import { readMime } from './mime/read.js';
+import { headerOf } from './part.js';
+import { namesKeepOrder } from './script-names.js';
+import { OPENER } from './template/placeholders.js';
+import { sourceText, toLf } from './text.js';
+
+const nowhere = () => startOf('');
+
+/** Whether what a live machine's spec holds gave its guest the wanted content. In doubt it did not. */
+export function holdsContent(
+  recipe: Recipe,
+  content: Content,
+  channel: Channel,
+  found: Sourced | undefined,
+): boolean {
+  const wanted = content.payloads[channel]?.plain;
+  if (!found?.bytes.length) return wanted === undefined;
+  return wanted !== undefined && attempt(() => matches(recipe, channel, wanted, found)) === true;
+}
+
+function matches(recipe: Recipe, channel: Channel, wanted: Uint8Array, found: Sourced): boolean {
+  if (recipe.carriers[channel]?.terraformTemplate && holdsTerraformTemplate(found.bytes)) return false;
+  const budget = new Budget();
+  const decoded = decodeSource(found, budget);
+  if (asBuffer(decoded).equals(wanted)) return true;
+  if (channel !== 'userData' || recipe.format === 'Opaque') return false;
+  if (detectExactFormat(asBuffer(wanted).toString()) !== undefined) return false;
+
+  const bytes = unpack(decoded, nowhere, budget);
+  // Gzip ends with the length of its content. With anything after that, cloud-init does not unpack it.
+  if (isGzip(decoded) && asBuffer(decoded).readUInt32LE(decoded.length - 4) !== bytes.length) return false;
+  return asBuffer(bytes).equals(wanted) || (isOnlySource(recipe, bytes) && worksAsItStands(bytes));
+}
+
+function isOnlySource({ parts }: Recipe, bytes: Uint8Array): boolean {
+  const [source, another] = parts.userData ?? [];
+  if (!source || another) return false;
+  const budget = new Budget();
+  const value = decodeText(decodeSource(source, budget), nowhere, budget);
+  if (source.template && value.search(OPENER) !== -1) return false;
+  return normalised(value) === normalised(decodeUtf8(bytes, nowhere));
+}
+
+function normalised(value: string): string {
+  return tidy(sourceText('', toLf(value))).value;
+}
+
+/** Whether cloud-init makes the same of a source as of what is delivered for it. */
+function worksAsItStands(bytes: Uint8Array): boolean {
+  const value = asBuffer(bytes).toString();
+  const type = detectType(value);
+  if (value.startsWith('\uFEFF') || mentionsMime(bytes) !== (type === undefined)) return false;
+  if (type === CLOUD_CONFIG) return true;
+  if (normalised(value) !== toLf(value)) return false;
+  // cloud-init converts a script's line ends only if the first is CRLF.
+  if (type !== undefined) return !value.includes('\r\n') || value.indexOf('\r\n') === value.indexOf('\n') - 1;
+
+  const parts = readMime(sourceText('', toLf(value)), new Budget());
+  const laterConfigs = parts
+    .filter(
+      ({ type, text }) => type === CLOUD_CONFIG || (type === JINJA && /^#cloud-config/im.test(text.value)),
+    )
+    .slice(1);
+  return (
+    !/[\x80-\uffff]/.test(value) &&
+    !parts.some(({ repaired }) => repaired) &&
+    namesKeepOrder(parts) &&
+    laterConfigs.every(({ headers }) => headerOf(headers, 'Merge-Type') !== undefined)
+  );
+}

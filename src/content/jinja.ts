@@ -1,0 +1,74 @@
+import { flawAt } from './flaw.js';
+import { BOOTHOOK, CLOUD_CONFIG, detectType, SCRIPT } from './formats.js';
+import type { Span } from './json.js';
+import type { Budget } from './limits.js';
+import { lineEnd, type Text } from './text.js';
+
+/** What can be told of a jinja template without rendering it, which only the guest can do. */
+export interface Jinja {
+  /** The type of what it renders to, if that does not depend on the guest. */
+  readonly type: string | undefined;
+  readonly tags: readonly Span[];
+  readonly hasStatements: boolean;
+  /** The text with each expression as a word and each other tag as blanks, at the same offsets. */
+  readonly masked: Text;
+}
+
+const CLOSERS: Record<string, string> = { '{{': '}}', '{%': '%}', '{#': '#}' };
+const USE_RAW = 'put text that is not jinja between {% raw %} and {% endraw %}';
+
+export function readJinja(text: Text, budget: Budget): Jinja {
+  const { value } = text;
+  const headerEnd = lineEnd(value, 0);
+  if (value.slice(0, headerEnd).trimEnd().toLowerCase() !== '## template: jinja') {
+    throw flawAt(
+      text,
+      0,
+      'cloud-init would not render this; make the first line exactly "## template: jinja"',
+    );
+  }
+  const tags = findTags(text, budget);
+  const masked = mask(value, tags);
+  const type = detectType(masked.slice(headerEnd));
+  const hasStatements = tags.some(({ start }) => value[start + 1] === '%');
+  const beginsWithTag = /^\s*\{[{%]/.test(value.slice(headerEnd));
+  if (type !== CLOUD_CONFIG && type !== SCRIPT && type !== BOOTHOOK && !beginsWithTag) {
+    throw flawAt(
+      text,
+      Math.min(headerEnd + 1, value.length),
+      'cloud-init would ignore what this template renders to; put "#cloud-config" or "#!" on its second line',
+    );
+  }
+  return { type, tags, hasStatements, masked: { ...text, value: masked } };
+}
+
+function findTags(text: Text, budget: Budget): Span[] {
+  const { value } = text;
+  const tags: Span[] = [];
+  const opener = /\{[{%#]/g;
+  const endOfRaw = /\{%(?=[-+]?\s*endraw\b)/g;
+  for (let match = opener.exec(value); match;) {
+    const start = match.index;
+    budget.tokens.spend(1, () => text.locate(start));
+    const end = value.indexOf(CLOSERS[match[0]] ?? '', start + 2) + 2;
+    if (end === 1) throw flawAt(text, start, `this jinja tag is never closed; ${USE_RAW}`);
+    const tag = value.slice(start, end);
+    if (/^\{\{-?\s*[.$}]/.test(tag)) throw flawAt(text, start, `this is no jinja expression; ${USE_RAW}`);
+    tags.push({ start, end });
+
+    const next = /^\{%[-+]?\s*raw\s*[-+]?%\}$/.test(tag) ? endOfRaw : opener;
+    next.lastIndex = end;
+    match = next.exec(value);
+    if (!match && next === endOfRaw)
+      throw flawAt(text, start, 'this raw block is never closed; add {% endraw %}');
+  }
+  return tags;
+}
+
+function mask(value: string, tags: readonly Span[]): string {
+  let masked = '';
+  for (const { start, end } of tags) {
+    masked += value.slice(masked.length, start) + (value[start + 1] === '{' ? 'x' : ' ').repeat(end - start);
+  }
+  return masked + value.slice(masked.length);
+}

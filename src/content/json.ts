@@ -1,0 +1,80 @@
+import { flawAt } from './flaw.js';
+import { type Budget, MAX_LEVELS, tooLarge } from './limits.js';
+import type { Text } from './text.js';
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Where the strings of a JSON text stand, quotes included. */
+export function* jsonStrings(value: string): Generator<Span> {
+  for (let start = value.indexOf('"'); start !== -1;) {
+    let end = start + 1;
+    while (end < value.length && value[end] !== '"') end += value[end] === '\\' ? 2 : 1;
+    yield { start, end: end + 1 };
+    start = value.indexOf('"', end + 1);
+  }
+}
+
+export function parseJson(text: Text, budget: Budget): unknown {
+  checkLimits(text, budget);
+  try {
+    return JSON.parse(text.value);
+  } catch {
+    throw flawAt(
+      text,
+      errorOffset(text.value),
+      'this is not valid JSON; look for a missing or trailing comma, a comment, or an unclosed quote or bracket',
+    );
+  }
+}
+
+export function isJsonObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function checkLimits(text: Text, budget: Budget): void {
+  let index = 0;
+  let depth = 0;
+  const here = () => text.locate(index);
+  const scanTo = (end: number) => {
+    for (; index < end; index++) {
+      const character = text.value[index];
+      if (character === '[' || character === '{') depth++;
+      else if (character === ']' || character === '}') depth--;
+      else if (character !== ',' && character !== ':') continue;
+      budget.tokens.spend(1, here);
+      if (depth > MAX_LEVELS)
+        throw tooLarge(here(), `the JSON passes the limit of ${MAX_LEVELS} levels; flatten it`);
+    }
+  };
+  for (const { start, end } of jsonStrings(text.value)) {
+    scanTo(start);
+    index = end;
+  }
+  scanTo(text.value.length);
+}
+
+/** The parser's message quotes the content and may give no position: find the shortest prefix that is wrong. */
+function errorOffset(value: string): number {
+  let sound = 0;
+  let wrong = value.length + 1;
+  while (wrong - sound > 1) {
+    const middle = (sound + wrong) >>> 1;
+    if (couldBeginJson(value.slice(0, middle))) sound = middle;
+    else wrong = middle;
+  }
+  return sound;
+}
+
+function couldBeginJson(prefix: string): boolean {
+  try {
+    JSON.parse(prefix);
+    return true;
+  } catch (error) {
+    const { message } = error as SyntaxError;
+    const position = /at position (\d+)( \(line \d+ column \d+\))?$/.exec(message)?.[1];
+    return message.startsWith('Unexpected end') || Number(position) >= prefix.length;
+  }
+}

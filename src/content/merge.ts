@@ -1,0 +1,123 @@
+import { flawAt } from './flaw.js';
+import { CLOUD_CONFIG, JINJA, JSON_PATCH } from './formats.js';
+import type { Inspection } from './inspection.js';
+import type { Attachment } from './mime/write.js';
+import { headerOf, type Part } from './part.js';
+import { isNull, keyId, type YamlMapping, type YamlNode, type YamlScalar } from './yaml/nodes.js';
+import { doubleQuoted } from './yaml/quote.js';
+
+/**
+ * Appends lists, merges maps and lets a later string replace an earlier one. No merge type also lets a
+ * later boolean or number win, so whatever else a part replaces is removed just before it by a JSON patch.
+ * The part itself then sets the value, and it keeps the type that cloud-init gives it.
+ */
+export const MERGE_TYPE = 'list(append)+dict(no_replace,recurse_list,recurse_str)+str()';
+
+/** What the earlier parts have set: the keys of a mapping, or else the kind of value. */
+type Shape = Keys | 'list' | 'string' | 'other';
+type Keys = Map<string, Shape>;
+type KeyPath = readonly YamlScalar[];
+
+/** The parts with their merge types, and with the helpers that make the later value win. */
+export function withMerging(parts: readonly Part[], inspection: Inspection): Attachment[] {
+  const earlier: Keys = new Map();
+  return parts.flatMap((part) => {
+    if (part.type !== CLOUD_CONFIG && part.type !== JINJA) return [part];
+    const replaced = part.config ? mergeInto(earlier, part.config.root, [], part, inspection) : [];
+    return [...removals(replaced, part, inspection), withMergeType(part)];
+  });
+}
+
+function withMergeType(part: Attachment): Attachment {
+  if (headerOf(part.headers, 'Merge-Type') !== undefined) return part;
+  return { ...part, headers: [['Merge-Type', MERGE_TYPE], ...part.headers] };
+}
+
+/** Notes a mapping's keys in `earlier`, and returns those that must go for its values to win. */
+function mergeInto(
+  earlier: Keys,
+  later: YamlMapping,
+  parent: KeyPath,
+  part: Part,
+  inspection: Inspection,
+): KeyPath[] {
+  return [...later.entries.values()].flatMap(({ key, value }) => {
+    const before = earlier.get(keyId(key));
+    const shape = shapeOf(value);
+    if (before instanceof Map && value.kind === 'mapping') {
+      return mergeInto(before, value, [...parent, key], part, inspection);
+    }
+    const wasCollection = before instanceof Map || before === 'list';
+    // `runcmd:` with all its lines commented out adds nothing, and should not empty the baseline's.
+    if ((before === shape && shape !== 'other') || (wasCollection && isNull(value))) return [];
+
+    const uncertain = before !== undefined && part.config?.uncertain;
+    earlier.set(keyId(key), uncertain ? 'other' : shape);
+    if (uncertain && part.type === JINJA) {
+      inspection.warn(
+        part.text,
+        key.start,
+        "in a template with {% %} statements, this may not replace an earlier part's value; set it in one part only",
+      );
+    }
+    if (before === undefined || uncertain) return [];
+    if (wasCollection) {
+      inspection.warn(
+        part.text,
+        key.start,
+        "this replaces an earlier part's list or mapping; to add to it, give both the same form",
+      );
+    }
+    return [[...parent, key]];
+  });
+}
+
+function shapeOf(node: YamlNode): Shape {
+  if (node.kind === 'list') return 'list';
+  if (node.kind === 'scalar') return node.type === 'str' ? 'string' : 'other';
+  return new Map([...node.entries.values()].map(({ key, value }) => [keyId(key), shapeOf(value)]));
+}
+
+function removals(paths: readonly KeyPath[], part: Part, inspection: Inspection): Attachment[] {
+  if (paths.length === 0) return [];
+  const patch = paths.flatMap((keys) => {
+    const odd = keys.find((key) => key.type !== 'str');
+    if (odd) {
+      throw flawAt(
+        part.text,
+        odd.start,
+        "cloud-init cannot replace an earlier part's value under a key that is not text; put the key in quotes in both",
+      );
+    }
+    const path = keys.map(({ value }) => `/${value.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+    inspection.budget.bytes.spend(3 * path.length, () => part.text.locate(0));
+    // Adding it first makes the removal succeed even if the guest left the earlier value out.
+    return [
+      { op: 'add', path, value: null },
+      { op: 'remove', path },
+    ];
+  });
+  const remove = helper(JSON_PATCH, `#cloud-config-jsonp\n${JSON.stringify(patch)}\n`);
+  const parents = paths.map((keys) => keys.slice(0, -1)).filter((keys) => keys.length > 0);
+  if (parents.length === 0) return [remove];
+  // Merging the parents as empty mappings makes sure that they exist, and that no alias shares them.
+  return [withMergeType(helper(CLOUD_CONFIG, `#cloud-config\n${emptyMappings(parents, 0)}\n`)), remove];
+}
+
+function emptyMappings(paths: readonly KeyPath[], depth: number): string {
+  const children = new Map<string, KeyPath[]>();
+  for (const path of paths) {
+    const name = path[depth]?.value;
+    if (name === undefined) continue;
+    if (!children.has(name)) children.set(name, []);
+    children.get(name)?.push(path);
+  }
+  const entries = [...children].map(
+    ([name, below]) => `${doubleQuoted(name)}: ${emptyMappings(below, depth + 1)}`,
+  );
+  return `{${entries.join(', ')}}`;
+}
+
+function helper(type: string, text: string): Attachment {
+  return { type, headers: [], body: Buffer.from(text) };
+}

@@ -1,0 +1,39 @@
+import { flawAt } from '../flaw.js';
+import { CLOUD_CONFIG, isCloudInitType, JSON_PATCH } from '../formats.js';
+import { MERGE_TYPE } from '../merge.js';
+import type { Header, Label } from '../part.js';
+import type { Text } from '../text.js';
+
+/** These describe the wrapping, which is made anew. */
+const WRAPPING = /^(content-(type|disposition|transfer-encoding|length)|mime-version|number-attachments)$/i;
+
+/** Keeps of a part's name and headers only what means something to the guest. */
+export function labelFrom(declared: Label, text: Text): Label {
+  const { type } = declared;
+  const headers = declared.headers
+    .filter(([name]) => !WRAPPING.test(name))
+    .map(([name, value]): Header => [/^(x-)?merge-type$/i.test(name) ? 'Merge-Type' : name, value])
+    .filter(([name, value]) => name !== 'Merge-Type' || (value !== '' && value !== MERGE_TYPE));
+  const filename = filenameFrom(declared);
+
+  const writable =
+    /^[\w.+-]+\/[\w.+-]+$/.test(type) &&
+    !/[^ -~]|["\\]/.test(filename ?? '') &&
+    headers.every(([name, value]) => /^[!-9;-~]+$/.test(name) && !/[^\t -~]/.test(value));
+  if (!writable) {
+    throw flawAt(
+      text,
+      0,
+      "this part's type, file name or one of its headers is malformed; write them in plain ASCII",
+    );
+  }
+  return { type, filename, headers };
+}
+
+function filenameFrom({ type, filename }: Label): string | undefined {
+  if (!filename || type === CLOUD_CONFIG || type === JSON_PATCH || /^part-\d+$/.test(filename))
+    return undefined;
+  if (!isCloudInitType(type)) return filename;
+  // The name that cloud-init gives the file.
+  return filename.replaceAll('/', '_').replace(/[^\w.()-]+/g, '') || undefined;
+}

@@ -1,0 +1,79 @@
+import { decodeText, isGzip } from '../decode.js';
+import { flawAt } from '../flaw.js';
+import { detectType, isCloudInitType, SCRIPT, tidy } from '../formats.js';
+import { type Budget, MAX_MIME_LEVELS, tooLarge } from '../limits.js';
+import { headerOf, type RawPart } from '../part.js';
+import { decodedText, sliceText, type Text, toLf } from '../text.js';
+import { type Entity, isMime, parameterOf, readEntity, splitMultipart } from './entity.js';
+import { labelFrom } from './label.js';
+import { decodeTransfer } from './transfer.js';
+
+export interface MimePart extends RawPart {
+  /** cloud-init might not have read the part, as it stood, the way that it is read here. */
+  readonly repaired: boolean;
+}
+
+const GZIP_TYPE = /^application\/(gzip(ped|-compressed)?|x-(compress(ed)?|gunzip|gzip(-compressed)?))$/;
+const UNTYPED = ['text/plain', 'text/x-not-multipart'];
+
+/** The parts of a ready-made message with LF line ends, in order and however they are nested. */
+export function readMime(text: Text, budget: Budget, level = 0): MimePart[] {
+  if (level > MAX_MIME_LEVELS) {
+    throw tooLarge(
+      text.locate(0),
+      `the MIME message passes the limit of ${MAX_MIME_LEVELS} levels; flatten it`,
+    );
+  }
+  const entity = readEntity(text);
+  const contentType = headerOf(entity.headers, 'Content-Type') ?? '';
+  const declared = contentType.split(';', 1)[0]?.trim().toLowerCase() ?? '';
+  const type = declared.includes('/') ? declared : 'text/plain';
+  if (!type.startsWith('multipart/')) return readLeaf(entity, type, text, budget, level);
+
+  const boundary = parameterOf(contentType, 'boundary');
+  if (!boundary) throw flawAt(text, 0, 'this multipart names no boundary; add one to its Content-Type');
+  const encoded = decodeTransfer(entity);
+  const parts: MimePart[] = [];
+  for (const part of splitMultipart(encoded ? textOf(encoded, entity, budget) : entity.body, boundary)) {
+    budget.mimeParts.spend(1, () => part.locate(0));
+    parts.push(...readMime(part, budget, level + 1));
+  }
+  return encoded ? parts.map(asRepaired) : parts;
+}
+
+function readLeaf(entity: Entity, declared: string, whole: Text, budget: Budget, level: number): MimePart[] {
+  const { headers } = entity;
+  const filename =
+    parameterOf(headerOf(headers, 'Content-Disposition'), 'filename') ??
+    parameterOf(headerOf(headers, 'Content-Type'), 'name');
+  const label = (type: string) => labelFrom({ type, filename, headers }, whole);
+  const encoded = decodeTransfer(entity);
+  const untyped = UNTYPED.includes(declared) || GZIP_TYPE.test(declared) || declared === 'message/rfc822';
+
+  if (!untyped && !isCloudInitType(declared)) {
+    const text = encoded ? sliceText(entity.body, 0, 0) : entity.body;
+    return [{ ...label(declared), text, ...(encoded && { bytes: encoded }), repaired: false }];
+  }
+  const body = encoded ? textOf(encoded, entity, budget) : entity.body;
+  const text = tidy({ ...body, value: body.value.replace(/^\uFEFF/, '') });
+  if (text.value.trim() === '') return [];
+  if (untyped && isMime(text.value)) return readMime(text, budget, level + 1).map(asRepaired);
+
+  // cloud-init believes every other declared type.
+  const detected = untyped || declared === SCRIPT ? detectType(text.value) : undefined;
+  const type = detected ?? (untyped ? 'text/plain' : declared);
+  const repaired =
+    text.value !== body.value ||
+    (encoded !== undefined && (isGzip(encoded) || encoded[0] === 0xef)) ||
+    headers.some(([name]) => /merge-type$/i.test(name) && !name.endsWith('Merge-Type'));
+  return [{ ...label(type), text, repaired }];
+}
+
+function textOf(bytes: Uint8Array, { body }: Entity, budget: Budget): Text {
+  const value = decodeText(bytes, () => body.locate(0), budget);
+  return decodedText(body, 0, 'the decoded part', toLf(value));
+}
+
+function asRepaired(part: MimePart): MimePart {
+  return { ...part, repaired: true };
+}

@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import { asBuffer } from '../base64.js';
+import type { Label } from '../part.js';
+
+export interface Attachment extends Label {
+  readonly body: Uint8Array;
+}
+
+/** `mustHide` picks the bodies to encode besides those that cloud-init would damage as plain text. */
+export function writeMime(parts: readonly Attachment[], mustHide: (body: Uint8Array) => boolean): Uint8Array {
+  const written = parts.map((part) => writePart(part, mustHide(part.body)));
+  // No part can hold a digest of itself, so none can hold the boundary.
+  const boundary = createHash('sha256').update(written.join('')).digest('hex').slice(0, 32);
+  const head = `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\n\n`;
+  return Buffer.from(`${head}${written.map((part) => `--${boundary}\n${part}\n`).join('')}--${boundary}--\n`);
+}
+
+function writePart({ type, filename, headers, body }: Attachment, hide: boolean): string {
+  const text = asBuffer(body).toString('latin1');
+  // cloud-init destroys text that is not ASCII, whatever charset is declared.
+  const encode = hide || /[^\t\n -~]/.test(text);
+  const lines = [
+    `Content-Type: ${type}${type.startsWith('text/') ? '; charset="utf-8"' : ''}`,
+    ...(encode ? ['Content-Transfer-Encoding: base64'] : []),
+    ...(filename === undefined ? [] : [`Content-Disposition: attachment; filename="${filename}"`]),
+    ...headers.map(([name, value]) => `${name}: ${value}`),
+  ];
+  return `${lines.join('\n')}\n\n${encode ? wrappedBase64(body) : text}`;
+}
+
+function wrappedBase64(body: Uint8Array): string {
+  return asBuffer(body)
+    .toString('base64')
+    .replace(/.{76}(?=.)/g, '$&\n');
+}

@@ -1,0 +1,55 @@
+import { fromBase64 } from './base64.js';
+import { isGzip } from './decode.js';
+import { flawAt, type Flaw } from './flaw.js';
+import { detectExactFormat, detectType } from './formats.js';
+import { isMime } from './mime/entity.js';
+import type { Text } from './text.js';
+
+const HEADER_LINE = /^[ \t]{0,80}(#cloud-config|#cloud-boothook|## template: jinja|#! ?\/)/im;
+const MISSPELLINGS = [
+  [/^#{0,2} {0,4}cloud[-_ ]?(config|init)\b(?!:)/i, '#cloud-config'],
+  [/^#{1,3} {0,4}template {0,4}: {0,4}jinja/i, '## template: jinja'],
+  [/^(# {1,4}!|!#?|#) ?\/(usr|bin)\//, '#!'],
+] as const;
+
+/** Finds the likely reason why a text begins with no header that is known. */
+export function missingHeader(text: Text): Flaw {
+  const start = text.value.trimStart().slice(0, 8192);
+  const flaw = (detail: string) => flawAt(text, 0, detail);
+
+  if (start === '') return flaw('it is empty; give it content, or remove the reference');
+  if (start.includes('\0')) return flaw('it holds NUL bytes, as UTF-16 does; save it as UTF-8');
+  if (hidesHeader(start)) {
+    return flaw(
+      'it is base64, which cloud-init would ignore; store the plain text, or set "encoding: Base64" on the reference',
+    );
+  }
+  const meant = MISSPELLINGS.find(([pattern]) => pattern.test(start))?.[1];
+  if (meant)
+    return flaw(`the header is misspelt, so cloud-init would ignore it all; write exactly "${meant}"`);
+
+  const displaced = text.value.slice(0, 8192).search(HEADER_LINE);
+  if (displaced > 0) {
+    return flawAt(
+      text,
+      displaced,
+      'the header is not the first line, so cloud-init would ignore it all; move it above any comment or "---"',
+    );
+  }
+  if (/^variant: *["']?(fcos|flatcar|openshift|r4e|fiot)/m.test(start)) {
+    return flaw('it is a Butane config, which no machine reads; turn it into Ignition with butane');
+  }
+  return flaw(
+    'it has no header, so cloud-init would ignore it; begin it with "#cloud-config" or "#!", or set "format: Opaque" if something else reads it',
+  );
+}
+
+function hidesHeader(text: string, layers = 3): boolean {
+  const packed = text.replace(/\s+/g, '');
+  const bytes = fromBase64(packed.slice(0, packed.length - (packed.length % 4)));
+  if (layers === 0 || !bytes?.length) return false;
+  const inner = bytes.toString();
+  const known =
+    isGzip(bytes) || isMime(inner) || (detectType(inner) ?? detectExactFormat(inner)) !== undefined;
+  return known || hidesHeader(inner, layers - 1);
+}

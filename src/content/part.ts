@@ -1,0 +1,41 @@
+import type { Text } from './text.js';
+import type { YamlMapping } from './yaml/nodes.js';
+
+export type Header = readonly [name: string, value: string];
+
+/** What a MIME part or an archive entry says about its body. */
+export interface Label {
+  readonly type: string;
+  readonly filename?: string | undefined;
+  readonly headers: readonly Header[];
+}
+
+/** One document of a source, before templates and checks. */
+export interface RawPart extends Label {
+  readonly text: Text;
+  /** The body, in place of the text, where it is of a type that cloud-init does not know and is encoded. */
+  readonly bytes?: Uint8Array;
+}
+
+/** What a part adds to the cloud-config, as far as that is known before boot. */
+export interface Config {
+  readonly root: YamlMapping;
+  /** The guest decides whether, or how, these keys replace earlier ones. */
+  readonly uncertain: boolean;
+}
+
+/** One document, ready to deliver. */
+export interface Part extends Label {
+  /** The source's text, for messages. */
+  readonly text: Text;
+  readonly body: Uint8Array;
+  /** The body with the placeholders of `ignoreChanges` values left standing. */
+  readonly stableBody: Uint8Array;
+  readonly config?: Config | undefined;
+  /** An archive's entries. */
+  readonly entries?: readonly Part[];
+}
+
+export function headerOf(headers: readonly Header[], name: string): string | undefined {
+  return headers.find(([candidate]) => candidate.toLowerCase() === name.toLowerCase())?.[1];
+}

@@ -1,0 +1,62 @@
+import { type Channel, CHANNELS } from '../model/channel.js';
+import { Problem } from '../model/problem.js';
+import type { Content, Payload, Recipe } from '../model/recipe.js';
+import { deliver } from './deliver.js';
+import { describe, Flaw } from './flaw.js';
+import { hashOf } from './hash.js';
+import { type Finding, Inspection } from './inspection.js';
+import { readChannel } from './read-channel.js';
+import { Values } from './template/values.js';
+
+/** Few enough to fit in a condition's message. */
+const MAX_WARNINGS = 10;
+const MAX_FINDINGS = 100;
+
+/** A machine's payloads and their hash. Throws a Problem at the first error. */
+export function prepare(recipe: Recipe): Content {
+  return build(recipe, new Inspection(MAX_WARNINGS));
+}
+
+/** All that can be found wrong with a recipe of one source, in the order of its lines. */
+export function inspect(recipe: Recipe, origin: string): Finding[] {
+  const inspection = new Inspection(MAX_FINDINGS);
+  try {
+    build(recipe, inspection);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const start = { origin, line: 1, column: 1 };
+    const flaw = error instanceof Flaw ? error : new Flaw(start, error.message.slice(`${origin}: `.length));
+    if (!inspection.errors.includes(flaw)) inspection.errors.push(flaw);
+  }
+  const errors = inspection.errors.map(({ place, detail }): Finding => ({
+    severity: 'error',
+    place,
+    detail,
+  }));
+  return [...errors, ...inspection.warnings].sort(
+    (a, b) => a.place.line - b.place.line || a.place.column - b.place.column,
+  );
+}
+
+function build(recipe: Recipe, inspection: Inspection): Content {
+  const values = new Values(recipe);
+  const channels = CHANNELS.filter((channel) => recipe.parts[channel]?.length).map((channel) => {
+    const carrier = recipe.carriers[channel];
+    if (!carrier) throw new Problem('Unsupported', `this kind has no ${channel}; remove those parts`);
+    return { channel, carrier, ...readChannel(channel, carrier, recipe, values, inspection) };
+  });
+
+  const payloads: { [C in Channel]?: Payload } = {};
+  let used = 0;
+  // User data goes last: it alone can be compressed into the room that is left.
+  for (const { channel, carrier, parcel } of channels.toReversed()) {
+    const payload = deliver(parcel, carrier, { bytes: recipe.maxTotalBytes ?? Infinity, used });
+    payloads[channel] = payload;
+    used += payload.bytes.length;
+  }
+  return {
+    hash: hashOf(channels.flatMap(({ hashed }) => hashed)),
+    payloads,
+    warnings: inspection.warnings.map(({ place, detail }) => describe(place, detail)),
+  };
+}

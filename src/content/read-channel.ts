@@ -1,0 +1,84 @@
+import type { Channel } from '../model/channel.js';
+import type { Carrier, Recipe, RecipePart } from '../model/recipe.js';
+import { assemble } from './assemble.js';
+import { asBuffer } from './base64.js';
+import { checkDemands } from './checks/demands.js';
+import { checkForeignParts } from './checks/foreign-parts.js';
+import type { Parcel } from './deliver.js';
+import { Flaw, startOf } from './flaw.js';
+import { type Hashed, labelOf } from './hash.js';
+import type { Inspection } from './inspection.js';
+import { type ExactSource, readSource } from './read-source.js';
+import type { Values } from './template/values.js';
+import type { Part } from './part.js';
+import { sourceText, toLf } from './text.js';
+
+export interface ChannelContent {
+  readonly parcel: Parcel;
+  readonly hashed: readonly Hashed[];
+}
+
+/** Makes one document of a channel's sources, and says what the hash covers of them. */
+export function readChannel(
+  channel: Channel,
+  carrier: Carrier,
+  recipe: Recipe,
+  values: Values,
+  inspection: Inspection,
+): ChannelContent {
+  const sources = recipe.parts[channel] ?? [];
+  const parts: Part[] = [];
+  const hashed: Hashed[] = [];
+  let { format } = recipe;
+
+  for (const source of sources) {
+    const read = readSource(source, channel, recipe.format, values, inspection);
+    inspection.throwFirstError();
+    if (!('parts' in read)) {
+      if (sources.length > 1 || (channel === 'userData' && recipe.format === 'Multipart'))
+        throw notAlone(source, read);
+      return exactContent(channel, carrier, source, read);
+    }
+    // Some readers, such as EKS, take nothing but MIME.
+    if (read.format === 'MIME') format = 'Multipart';
+    parts.push(...read.parts);
+    if (!source.ignoreChanges) {
+      hashed.push(...read.parts.map((part) => ({ channel, label: labelOf(part), body: part.stableBody })));
+    }
+  }
+  checkForeignParts(parts, inspection);
+  inspection.throwFirstError();
+  const document = assemble(parts, format, carrier, inspection);
+  return { parcel: { ...document, origin: originOf(sources), compression: recipe.compression }, hashed };
+}
+
+function exactContent(
+  channel: Channel,
+  carrier: Carrier,
+  source: RecipePart,
+  read: ExactSource,
+): ChannelContent {
+  const { origin } = source;
+  if (carrier.demands) checkDemands(sourceText(origin, asBuffer(read.body).toString()), carrier.demands);
+  // Line ends mean nothing in JSON or YAML, so saving the file on Windows is no change.
+  const structured = read.format === 'Ignition' || channel === 'networkData';
+  const body = structured ? Buffer.from(toLf(asBuffer(read.stableBody).toString())) : read.stableBody;
+  return {
+    parcel: { origin, plain: read.body, isMime: false, compression: 'Unreadable' },
+    hashed: source.ignoreChanges ? [] : [{ channel, label: '', body }],
+  };
+}
+
+function notAlone({ origin }: RecipePart, { format }: ExactSource): Flaw {
+  return new Flaw(
+    startOf(origin),
+    `${format} content is delivered byte for byte and cannot go into a multipart; make it the only part, without "format: Multipart"`,
+  );
+}
+
+function originOf(sources: readonly RecipePart[]): string {
+  const named = sources.slice(0, 3).map(({ origin }) => origin);
+  return (
+    named.join(' and ') + (sources.length > named.length ? ` and ${sources.length - named.length} more` : '')
+  );
+}

@@ -1,0 +1,142 @@
+import { attempt, Problem } from '../model/problem.js';
+import { archiveItems, readArchiveEntry } from './archive.js';
+import { asBuffer } from './base64.js';
+import { checkCloudConfig } from './checks/cloud-config.js';
+import { ownMergeRule } from './checks/merge-type.js';
+import { checkIncludes, checkJsonPatch, checkScript } from './checks/plain-parts.js';
+import { flawAt } from './flaw.js';
+import * as formats from './formats.js';
+import type { Inspection } from './inspection.js';
+import { readJinja } from './jinja.js';
+import { parseJson } from './json.js';
+import { type Config, headerOf, type Part, type RawPart } from './part.js';
+import { renderData } from './template/data.js';
+import { fillJson, maskJson } from './template/json.js';
+import { groupBy, OPENER } from './template/placeholders.js';
+import { Template } from './template/render.js';
+import { fillJinjaScript, fillText } from './template/script.js';
+import { dialectOf } from './template/shell.js';
+import type { Values } from './template/values.js';
+import { sliceText } from './text.js';
+import { field, type YamlNode } from './yaml/nodes.js';
+import { parseYaml } from './yaml/parse.js';
+import { checkScalars } from './yaml/scalars.js';
+
+type Reading = Pick<Part, 'body' | 'stableBody' | 'config' | 'entries'>;
+type Reader = (part: RawPart, template: Template, inspection: Inspection) => Reading;
+
+const READERS = new Map<string, Reader>([
+  [formats.CLOUD_CONFIG, readCloudConfig],
+  [formats.JINJA, readJinjaPart],
+  [formats.ARCHIVE, readArchive],
+  [formats.JSON_PATCH, readJsonPatch],
+  [formats.INCLUDE, readIncludes],
+  [formats.INCLUDE_ONCE, readIncludes],
+  [formats.BOOTHOOK, readScript],
+  [
+    formats.PART_HANDLER,
+    (_, template) => template.render((found, filler) => fillText(found, filler, 'other')),
+  ],
+]);
+
+/** Fills in and checks one of cloud-init's parts by its type. Without `values` it is no template. */
+export function readPart(part: RawPart, values: Values | undefined, inspection: Inspection): Part {
+  const { type, filename, headers, text, bytes } = part;
+  if (values && [filename, ...headers.flat()].join().search(OPENER) !== -1) {
+    throw flawAt(text, 0, "a placeholder cannot stand in this part's MIME headers; write them out");
+  }
+  if (bytes) return { type, filename, headers, text, body: bytes, stableBody: bytes };
+
+  const template = new Template(text, values, inspection.budget);
+  const reader = formats.isScript(type) ? readScript : READERS.get(type);
+  const reading = reader ? reader(part, template, inspection) : renderData(template, inspection.budget);
+  const [first] = template.placeholders;
+  if (first && formats.detectType(asBuffer(reading.body).toString()) !== formats.detectType(text.value)) {
+    throw flawAt(
+      text,
+      first.start,
+      "a value changes this part's header; move the placeholder off the first line",
+    );
+  }
+  return { type, filename, headers, text, ...reading };
+}
+
+function readCloudConfig(part: RawPart, template: Template, inspection: Inspection): Reading {
+  const { text } = part;
+  const jinjaHeader = text.value.slice(0, 512).search(/^## template: jinja/im);
+  if (jinjaHeader !== -1) {
+    inspection.warn(
+      text,
+      jinjaHeader,
+      'jinja is not rendered here; make this the first line, and declare no other MIME type',
+    );
+  }
+  const document = parseYaml(text, inspection.budget);
+  const rendered = template.renderYaml({ document, isCloudConfig: true });
+  checkCloudConfig(document, part, inspection);
+  return { ...rendered, config: configOf(document.root, part, false) };
+}
+
+function readJinjaPart(part: RawPart, template: Template, inspection: Inspection): Reading {
+  const jinja = readJinja(part.text, inspection.budget);
+  if (jinja.type !== formats.CLOUD_CONFIG) {
+    return template.render((found, filler) => fillJinjaScript(jinja, found, filler));
+  }
+  const document = attempt(() => parseYaml(jinja.masked, inspection.budget));
+  if (document instanceof Problem) {
+    // A template need not be YAML until it is rendered. But then nothing says where a value would stand.
+    if (document.reason === 'TooLarge' || jinja.tags.length === 0 || template.placeholders.length > 0)
+      throw document;
+    return template.render(() => part.text.value);
+  }
+  const rendered = template.renderYaml({ document, isCloudConfig: true, jinjaTags: jinja.tags });
+  if (jinja.tags.length === 0) checkCloudConfig(document, part, inspection);
+  for (const { container } of groupBy(jinja.tags, document.scalars)) {
+    if (container?.style === 'plain') container.type = 'rendered';
+  }
+  return { ...rendered, config: configOf(document.root, part, jinja.hasStatements) };
+}
+
+function configOf(root: YamlNode, { headers }: RawPart, conditional: boolean): Config | undefined {
+  if (root.kind !== 'mapping') return undefined;
+  const ownRule = ownMergeRule(root) ?? headerOf(headers, 'Merge-Type');
+  const launchIndex = field(root, 'launch-index') ?? headerOf(headers, 'Launch-Index');
+  return { root, uncertain: conditional || ownRule !== undefined || launchIndex !== undefined };
+}
+
+function readScript({ type, text }: RawPart, template: Template): Reading {
+  if (type !== formats.BOOTHOOK) checkScript(text);
+  return template.render((found, filler) => fillText(found, filler, dialectOf(text.value)));
+}
+
+function readIncludes({ text }: RawPart, template: Template): Reading {
+  checkIncludes(text);
+  return template.render((found, filler) => fillText(found, filler, 'url'));
+}
+
+function readJsonPatch({ text }: RawPart, template: Template, { budget }: Inspection): Reading {
+  const masked = maskJson(text, template.placeholders);
+  const header = /^\s*#cloud-config-jsonp/.exec(text.value)?.[0] ?? '';
+  checkJsonPatch(parseJson(sliceText(masked, header.length), budget), text);
+  return template.render((found, filler) => fillJson(found, filler, /runcmd|bootcmd/.test(text.value)));
+}
+
+function readArchive({ text }: RawPart, template: Template, inspection: Inspection): Reading {
+  const [placeholder] = template.placeholders;
+  if (placeholder) {
+    throw flawAt(
+      text,
+      placeholder.start,
+      'a placeholder cannot stand in an archive; make its entries parts of their own',
+    );
+  }
+  const document = parseYaml(text, inspection.budget);
+  checkScalars(document, text, inspection);
+  const entries = archiveItems(document.root, text).flatMap(
+    (item) =>
+      inspection.attempt(() =>
+        readPart(readArchiveEntry(item, text, inspection.budget), undefined, inspection),
+      ) ?? [],
+  );
+  return { ...template.render(() => text.value), entries };
+}

@@ -1,0 +1,95 @@
+import type { Channel } from '../model/channel.js';
+import type { Recipe, RecipePart } from '../model/recipe.js';
+import { decodeSource, decodeText, decodeUtf8 } from './decode.js';
+import { flawAt, startOf } from './flaw.js';
+import { detectExactFormat, detectType, tidy } from './formats.js';
+import type { Inspection } from './inspection.js';
+import { isJsonObject, parseJson } from './json.js';
+import { isMime } from './mime/entity.js';
+import { readMime } from './mime/read.js';
+import { missingHeader } from './missing-header.js';
+import type { Part } from './part.js';
+import { readPart } from './read-part.js';
+import { renderData } from './template/data.js';
+import { fillJson, maskJson } from './template/json.js';
+import { type Rendered, Template } from './template/render.js';
+import type { Values } from './template/values.js';
+import { sourceText, type Text, toLf } from './text.js';
+
+/** Content that is delivered byte for byte, and so must be its channel's only part. */
+export interface ExactSource extends Rendered {
+  readonly format: 'Ignition' | 'Windows script' | 'Opaque' | 'data';
+}
+
+export interface CloudInitSource {
+  readonly format: 'cloud-init' | 'MIME';
+  readonly parts: readonly Part[];
+}
+
+export type Source = ExactSource | CloudInitSource;
+
+/** Decodes one source, finds its format, fills it in and checks it. */
+export function readSource(
+  source: RecipePart,
+  channel: Channel,
+  format: Recipe['format'],
+  machineValues: Values,
+  inspection: Inspection,
+): Source {
+  const { budget } = inspection;
+  const { origin } = source;
+  const values = source.template ? machineValues : undefined;
+  const bytes = decodeSource(source, budget);
+  const start = () => startOf(origin);
+  const asData = (value: string) =>
+    renderData(new Template(sourceText(origin, value), values, budget), budget);
+
+  if (channel === 'userData' && format === 'Opaque') {
+    return { format, ...(values ? asData(decodeUtf8(bytes, start)) : { body: bytes, stableBody: bytes }) };
+  }
+  const value = decodeText(bytes, start, budget);
+  if (channel !== 'userData') return { format: 'data', ...asData(value) };
+
+  const exact = detectExactFormat(value);
+  if (exact === 'Windows script') return { format: exact, ...asData(value) };
+  if (exact === 'Ignition')
+    return { format: exact, ...readIgnition(sourceText(origin, value), values, inspection) };
+  return readCloudInit(tidy(sourceText(origin, toLf(value))), values, inspection);
+}
+
+function readIgnition(text: Text, values: Values | undefined, { budget }: Inspection): Rendered {
+  const template = new Template(text, values, budget);
+  const config = parseJson(maskJson(text, template.placeholders), budget);
+  if (
+    !isJsonObject(config) ||
+    !isJsonObject(config.ignition) ||
+    typeof config.ignition.version !== 'string'
+  ) {
+    throw flawAt(
+      text,
+      0,
+      'Ignition rejects a config without "ignition.version"; add it, or set "format: Opaque"',
+    );
+  }
+  return template.render((found, filler) => fillJson(found, filler, false));
+}
+
+function readCloudInit(text: Text, values: Values | undefined, inspection: Inspection): CloudInitSource {
+  const type = detectType(text.value);
+  if (type !== undefined) {
+    return { format: 'cloud-init', parts: [readPart({ type, headers: [], text }, values, inspection)] };
+  }
+  if (!isMime(text.value)) throw missingHeader(text);
+
+  const parts = readMime(text, inspection.budget);
+  if (parts.length === 0)
+    throw flawAt(
+      text,
+      0,
+      'this MIME message has no content; put a blank line and a body after the headers of each part',
+    );
+  return {
+    format: 'MIME',
+    parts: parts.flatMap((part) => inspection.attempt(() => readPart(part, values, inspection)) ?? []),
+  };
+}

@@ -1,0 +1,35 @@
+import { attempt, Problem } from '../../model/problem.js';
+import { detectExactFormat } from '../formats.js';
+import { parseJson } from '../json.js';
+import type { Budget } from '../limits.js';
+import { parseYaml } from '../yaml/parse.js';
+import { fillJson, maskJson } from './json.js';
+import type { Rendered, Template } from './render.js';
+import { fillText } from './script.js';
+import { dialectOf } from './shell.js';
+
+/** Fills in text whose format no header gives: as a script, JSON or YAML if it is one, and else as prose. */
+export function renderData(template: Template, budget: Budget): Rendered {
+  const { source, placeholders } = template;
+  const asText = (reader: Parameters<typeof fillText>[2]) =>
+    template.render((found, filler) => fillText(found, filler, reader));
+
+  if (placeholders.length === 0) return asText('data');
+  if (source.value.startsWith('#!')) return asText(dialectOf(source.value));
+  if (detectExactFormat(source.value) === 'Windows script') return asText('other');
+
+  if (/^\s*[[{]/.test(source.value) && ifValid(() => parseJson(maskJson(source, placeholders), budget))) {
+    return template.render((found, filler) => fillJson(found, filler, false));
+  }
+  const document = ifValid(() => parseYaml(source, budget));
+  if (!document) return asText('other');
+  if (document.root.kind === 'scalar') return asText('data');
+  return template.renderYaml({ document, isCloudConfig: /^\s*#cloud-config/i.test(source.value) });
+}
+
+function ifValid<T>(parse: () => T): T | undefined {
+  const result = attempt(parse);
+  if (!(result instanceof Problem)) return result;
+  if (result.reason === 'TooLarge') throw result;
+  return undefined;
+}

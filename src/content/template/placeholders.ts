@@ -1,0 +1,84 @@
+import { flawAt } from '../flaw.js';
+import type { Span } from '../json.js';
+import type { Budget } from '../limits.js';
+import type { Text } from '../text.js';
+
+export interface Placeholder extends Span {
+  readonly written: string;
+  /** Such as `values.host` or `machine.name`. */
+  readonly name: string;
+  readonly filter: string | undefined;
+}
+
+export const OPENER = /\(\((?:values|machine)\./g;
+const PLACEHOLDER = /\(\(((?:values|machine)\.[\w.-]+) *(?:\| *(quote|base64) *)?\)\)/y;
+
+export function findPlaceholders(text: Text, budget: Budget): Placeholder[] {
+  const placeholders: Placeholder[] = [];
+  for (const { index: start } of text.value.matchAll(OPENER)) {
+    budget.placeholders.spend(1, () => text.locate(start));
+    PLACEHOLDER.lastIndex = start;
+    const [written, name, filter] = PLACEHOLDER.exec(text.value) ?? [];
+    if (written === undefined || name === undefined) {
+      throw flawAt(
+        text,
+        start,
+        'this placeholder is malformed; write ((values.name)), ((values.name | quote)) or ((values.name | base64))',
+      );
+    }
+    placeholders.push({ start, end: start + written.length, written, name, filter });
+  }
+  return placeholders;
+}
+
+/** The same placeholders, at their offsets in the text that a YAML or JSON string decodes to. */
+export function spansIn(decoded: string, placeholders: readonly Placeholder[], source: Text): Span[] {
+  const starts = Array.from(decoded.matchAll(OPENER), ({ index }) => index);
+  return placeholders.map(({ written, start: inSource }, index) => {
+    const start = starts[index] ?? 0;
+    if (starts.length !== placeholders.length || !decoded.startsWith(written, start)) {
+      throw flawAt(
+        source,
+        inSource,
+        'an escape or comment makes this placeholder ambiguous; write it plainly in the value',
+      );
+    }
+    return { start, end: start + written.length };
+  });
+}
+
+/** Replaces spans, which are in order and do not overlap, with the text of the same index. */
+export function splice(value: string, spans: readonly Span[], texts: readonly string[]): string {
+  const pieces: string[] = [];
+  let offset = 0;
+  spans.forEach(({ start, end }, index) => {
+    pieces.push(value.slice(offset, start), texts[index] ?? '');
+    offset = end;
+  });
+  return pieces.join('') + value.slice(offset);
+}
+
+export interface Group<Item, Container> {
+  readonly container: Container | undefined;
+  readonly inside: Item[];
+  /** The container's span, or else that of the one item. */
+  readonly span: Span;
+}
+
+/** Sorts items into the containers that they stand in, both in order. An item in none is a group alone. */
+export function groupBy<Item extends Span, Container extends Span>(
+  items: readonly Item[],
+  containers: Iterable<Container>,
+): Group<Item, Container>[] {
+  const groups: Group<Item, Container>[] = [];
+  const iterator = containers[Symbol.iterator]();
+  let next = iterator.next();
+  for (const item of items) {
+    while (!next.done && next.value.end <= item.start) next = iterator.next();
+    const container = next.done || next.value.start > item.start ? undefined : next.value;
+    const last = groups.at(-1);
+    if (container && last?.container === container) last.inside.push(item);
+    else groups.push({ container, inside: [item], span: container ?? item });
+  }
+  return groups;
+}

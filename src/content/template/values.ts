@@ -1,0 +1,42 @@
+import type { Recipe } from '../../model/recipe.js';
+import { decodeSource, decodeUtf8 } from '../decode.js';
+import { flawAt, startOf } from '../flaw.js';
+import { Budget } from '../limits.js';
+import type { Text } from '../text.js';
+import type { Placeholder } from './placeholders.js';
+
+export interface TemplateValue {
+  readonly text: string;
+  readonly ignoreChanges: boolean;
+}
+
+/** A machine's values, each decoded when a placeholder first names it. */
+export class Values {
+  private readonly decoded = new Map<string, TemplateValue>();
+  /** Values count towards the machine's budget where they are filled in. This one bounds reading them. */
+  private readonly budget = new Budget();
+
+  constructor(private readonly recipe: Pick<Recipe, 'values' | 'machineName'>) {
+    this.decoded.set('machine.name', { text: recipe.machineName, ignoreChanges: false });
+  }
+
+  of({ name, start }: Placeholder, source: Text): TemplateValue {
+    const known = this.decoded.get(name);
+    if (known) return known;
+
+    if (name.startsWith('machine.'))
+      throw flawAt(source, start, 'this name is unknown; did you mean ((machine.name))?');
+    const value = this.recipe.values.get(name.slice('values.'.length));
+    if (!value) {
+      throw flawAt(
+        source,
+        start,
+        'this placeholder names no value; correct it, or add it to "values" in the input',
+      );
+    }
+    const text = decodeUtf8(decodeSource(value, this.budget), () => startOf(value.origin));
+    const decoded = { text, ignoreChanges: value.ignoreChanges };
+    this.decoded.set(name, decoded);
+    return decoded;
+  }
+}

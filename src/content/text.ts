@@ -1,0 +1,55 @@
+/** Where something stands in a source. Lines and columns count from 1. */
+export interface Place {
+  readonly origin: string;
+  readonly line: number;
+  readonly column: number;
+  /** The position inside something encoded that begins at this place. */
+  readonly within?: string;
+}
+
+/** A piece of a source that can say where each of its characters came from. */
+export interface Text {
+  readonly value: string;
+  locate(offset: number): Place;
+}
+
+export function sourceText(origin: string, value: string): Text {
+  return { value, locate: (offset) => ({ origin, ...lineAndColumn(value, offset) }) };
+}
+
+export function sliceText(text: Text, start: number, end?: number): Text {
+  return { value: text.value.slice(start, end), locate: (offset) => text.locate(start + offset) };
+}
+
+/** Text decoded from what begins at `start` of `outer`, so that its lines are not the source's. */
+export function decodedText(outer: Text, start: number, name: string, value: string): Text {
+  return {
+    value,
+    locate(offset) {
+      const { line, column } = lineAndColumn(value, offset);
+      return { ...outer.locate(start), within: `line ${line}, column ${column} of ${name}` };
+    },
+  };
+}
+
+export function lineAndColumn(value: string, offset: number): { line: number; column: number } {
+  let line = 1;
+  let lineStart = 0;
+  for (let index = 0; index < offset; index++) {
+    if (value.charCodeAt(index) === 0x0a) {
+      line++;
+      lineStart = index + 1;
+    }
+  }
+  return { line, column: offset - lineStart + 1 };
+}
+
+/** The offset of the line break that ends the line at `offset`, or the end of the text. */
+export function lineEnd(value: string, offset: number): number {
+  const end = value.indexOf('\n', offset);
+  return end === -1 ? value.length : end;
+}
+
+export function toLf(value: string): string {
+  return value.replaceAll('\r\n', '\n');
+}

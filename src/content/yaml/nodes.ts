@@ -1,0 +1,59 @@
+export interface YamlScalar {
+  readonly kind: 'scalar';
+  /** The type that PyYAML gives it, as the end of its tag: `str`, `int`, `bool`, `null` and so on. */
+  type: string;
+  /** Filling in a template changes it. */
+  value: string;
+  readonly style: 'plain' | 'quoted' | 'block';
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface YamlList {
+  readonly kind: 'list';
+  readonly items: readonly YamlNode[];
+  readonly start: number;
+}
+
+export interface YamlEntry {
+  readonly key: YamlScalar;
+  readonly value: YamlNode;
+}
+
+export interface YamlMapping {
+  readonly kind: 'mapping';
+  /** By `keyId`, after `<<` has been merged and the last of any duplicates has won. */
+  readonly entries: ReadonlyMap<string, YamlEntry>;
+  readonly start: number;
+}
+
+/** An alias is the very node that it names. */
+export type YamlNode = YamlScalar | YamlList | YamlMapping;
+
+export interface YamlDocument {
+  readonly root: YamlNode;
+  /** Each once, in the order of the text. */
+  readonly scalars: readonly YamlScalar[];
+  readonly mappings: readonly YamlMapping[];
+  /** Keys whose values a later duplicate replaces. */
+  readonly overriddenKeys: readonly YamlScalar[];
+}
+
+export function keyId({ type, value }: Pick<YamlScalar, 'type' | 'value'>): string {
+  return `${type} ${value}`;
+}
+
+/** The value under a text key. Null counts as absent, as it does for cloud-init. */
+export function field(node: YamlNode, name: string): YamlNode | undefined {
+  if (node.kind !== 'mapping') return undefined;
+  const value = node.entries.get(keyId({ type: 'str', value: name }))?.value;
+  return value && isNull(value) ? undefined : value;
+}
+
+export function isNull(node: YamlNode): boolean {
+  return node.kind === 'scalar' && node.type === 'null';
+}
+
+export function textOf(node: YamlNode | undefined): string | undefined {
+  return node?.kind === 'scalar' && node.type === 'str' ? node.value : undefined;
+}

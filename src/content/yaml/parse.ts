@@ -1,0 +1,68 @@
+import { Composer, type ErrorCode, type YAMLError } from 'yaml';
+import { flawAt } from '../flaw.js';
+import type { Budget } from '../limits.js';
+import type { Text } from '../text.js';
+import type { YamlDocument } from './nodes.js';
+import { parseTokens, TAB } from './tokens.js';
+import { buildTree } from './tree.js';
+
+const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ufffd]/;
+/** PyYAML ends a line at each of these as well. */
+export const OTHER_LINE_BREAKS = /[\r\x85\u2028\u2029]/g;
+
+const COLON =
+  'a key cannot begin here; line it up with its neighbours, or put text that holds ": " in quotes';
+const QUOTE_IT = 'a value cannot begin with this character; put it in quotes';
+
+/** The parser's own messages quote the content, so they are never shown. */
+const CAUSES: { readonly [Code in ErrorCode]?: string } = {
+  BAD_DQ_ESCAPE: 'this backslash begins no escape; double it, or use single quotes',
+  BAD_INDENT: 'the indentation is wrong, or a bracket is not closed; line this up with its neighbours',
+  BAD_SCALAR_START: QUOTE_IT,
+  BLOCK_AS_IMPLICIT_KEY: COLON,
+  BLOCK_IN_FLOW: 'a block cannot stand inside […] or {…}; close the bracket, or put the item in quotes',
+  KEY_OVER_1024_CHARS: 'a key may have at most 1,024 characters; shorten it',
+  MISSING_CHAR:
+    'a closing quote or bracket, a comma, a "-" or a ": " is missing; add it, or fix the indentation',
+  MULTILINE_IMPLICIT_KEY:
+    'this line has no ": ", or the next is indented wrongly; fix the key or the indentation',
+  TAB_AS_INDENT: TAB,
+};
+const OTHER_CAUSE = 'this is unexpected here; fix the indentation, or put the whole value in quotes';
+
+/** Reads YAML as PyYAML does, which is what cloud-init uses. Throws at the first error of syntax. */
+export function parseYaml(source: Text, budget: Budget): YamlDocument {
+  const unprintable = source.value.search(UNPRINTABLE);
+  if (unprintable !== -1) {
+    throw flawAt(
+      source,
+      unprintable,
+      'YAML may not hold this control character, even in a comment; remove it',
+    );
+  }
+  const value = source.value.replaceAll('\r\n', ' \n').replace(OTHER_LINE_BREAKS, '\n');
+  const text = { ...source, value };
+
+  // Types and duplicates are worked out afterwards, by PyYAML's rules.
+  const composer = new Composer({
+    schema: 'failsafe',
+    resolveKnownTags: false,
+    merge: false,
+    uniqueKeys: false,
+  });
+  const [document, second] = composer.compose(parseTokens(text, budget), true, value.length);
+  const error = document?.errors.find((candidate) => !isTolerated(candidate));
+  if (error) throw flawAt(text, error.pos[0], `the YAML is broken: ${CAUSES[error.code] ?? OTHER_CAUSE}`);
+  if (second) {
+    throw flawAt(
+      text,
+      second.range[0],
+      'a second YAML document makes cloud-init drop both; remove the "---", or make it a part of its own',
+    );
+  }
+  return buildTree(document?.contents ?? null, text, budget);
+}
+
+function isTolerated({ message }: YAMLError): boolean {
+  return message.startsWith('Comments must be separated');
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Installs the programs that the tests in test/real run, into the user's cache folder.
+# A program is installed again only when its pin changes.
+set -euo pipefail
+
+tools=$(cd "$(dirname "$0")" && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/function-userdata
+
+conda_packages=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 crane=0.21.6 actionlint=1.7.12)
+conda_programs=(kube-apiserver kube-controller-manager kubectl etcd crane actionlint)
+
+export GOTOOLCHAIN=go1.27.3 CGO_ENABLED=0
+
+need() {
+  command -v "$1" >/dev/null && return
+  echo "The real tests need $1, which is not on the PATH. See $2 to install it." >&2
+  exit 1
+}
+
+need_go() { need go https://go.dev/doc/install; }
+
+# is_current PATH PIN: whether PATH, in the cache, was made from PIN.
+is_current() {
+  [[ -e $cache/$1 && -f $cache/pins/$1 && $(<"$cache/pins/$1") == "$2" ]]
+}
+
+mark_current() {
+  mkdir -p "$(dirname "$cache/pins/$1")"
+  echo "$2" >"$cache/pins/$1"
+}
+
+module_pin() {
+  echo "$GOTOOLCHAIN $(cat "$tools/$1/go.mod" "$tools/$1/go.sum" | sha256sum)"
+}
+
+install_conda_programs() {
+  local program
+  if ! is_current conda "${conda_packages[*]}"; then
+    need micromamba https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
+    echo "Installing ${conda_packages[*]}" >&2
+    rm -rf "$cache/conda" "$cache/pins/conda"
+    micromamba create --quiet --yes --prefix "$cache/conda" --override-channels --channel conda-forge \
+      "${conda_packages[@]}" >&2
+    mark_current conda "${conda_packages[*]}"
+  fi
+  for program in "${conda_programs[@]}"; do
+    [[ -e $cache/bin/$program ]] || ln -sf "../conda/bin/$program" "$cache/bin/$program"
+  done
+}
+
+# build NAME MODULE PACKAGE [VERSION_VARIABLE]
+# Crossplane checks a package's constraints against the version that is linked into it.
+build() {
+  local name=$1 module=$2 package=$3 variable=${4:-} flags='-s -w' pin
+  pin="$(module_pin "$module") $package $variable"
+  is_current "bin/$name" "$pin" && return
+  need_go
+  echo "Building $name, which can take minutes" >&2
+  if [[ $variable ]]; then
+    flags+=" -X $variable=$(go -C "$tools/$module" list -f '{{.Module.Version}}' "$package")"
+  fi
+  go -C "$tools/$module" build -gcflags=all=-dwarf=false -ldflags="$flags" -o "$cache/bin/$name.new" "$package"
+  mv "$cache/bin/$name.new" "$cache/bin/$name"
+  mark_current "bin/$name" "$pin"
+}
+
+# copy_crds NAME MODULE CROSSPLANE_MODULE: Crossplane's own CRDs are in its source.
+copy_crds() {
+  local target=crds/$1 pin source
+  pin=$(module_pin "$2")
+  is_current "$target" "$pin" && return
+  need_go
+  go -C "$tools/$2" mod download "$3"
+  source=$(go -C "$tools/$2" list -m -f '{{.Dir}}' "$3")
+  rm -rf "${cache:?}/$target"
+  mkdir -p "$cache/$target"
+  install -m 644 "$source"/cluster/crds/*.yaml "$cache/$target"
+  mark_current "$target" "$pin"
+}
+
+main() {
+  local crossplane=github.com/crossplane/crossplane contrib=github.com/crossplane-contrib
+  local version1=$crossplane/internal/version.version version2=$crossplane-runtime/v2/pkg/version.version
+
+  mkdir -p "$cache/bin"
+  # Runs that start together take turns.
+  exec 9>"$cache/install.lock"
+  flock --nonblock 9 || { echo 'Waiting for another installation to finish' >&2 && flock 9; }
+
+  install_conda_programs
+
+  build crossplane-2 crossplane-2 $crossplane/v2/cmd/crossplane $version2
+  copy_crds crossplane-2 crossplane-2 $crossplane/v2
+  build crossplane-cli-2 crossplane-2 github.com/crossplane/cli/v2/cmd/crossplane $version2
+  build function-go-templating go-templating $contrib/function-go-templating
+
+  build crossplane-1 crossplane-1 $crossplane/cmd/crossplane $version1
+  copy_crds crossplane-1 crossplane-1 $crossplane
+  build crossplane-cli-1 crossplane-1 $crossplane/cmd/crank $version1
+
+  build function-patch-and-transform crossplane-2 $contrib/function-patch-and-transform
+  build function-extra-resources extra-resources $contrib/function-extra-resources
+
+  if [[ -f $tools/cloud-init.sh ]]; then bash "$tools/cloud-init.sh"; fi
+}
+
+main

@@ -1,0 +1,46 @@
+import { standInCrds } from '../crds/stand-ins.js';
+import type { ControlPlane } from './control-plane.js';
+import { eventually } from './eventually.js';
+import type { Kube } from './kube.js';
+import { type Manifest, ref, type Type } from './manifests.js';
+
+const crdType = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+
+/** The folder of the machines' real CRDs. Without it, stand-ins serve. */
+export const realCrds = process.env.USERDATA_TEST_CRDS || undefined;
+
+/** Loads a folder of CRDs, without their conversion webhooks, which nothing here serves. */
+export async function loadCrdFolder({ kube, kubectl }: ControlPlane, folder: string) {
+  const patch = JSON.stringify({ spec: { conversion: null } });
+  const crds = await kubectl(['patch', '--local', '-f', folder, '--type=merge', '-p', patch, '-o', 'json']);
+  const created = await kubectl(['create', '--validate=false', '-f', '-', '-o', 'name'], crds);
+  const names = created.trim().replaceAll(/^.*\//gm, '').split('\n');
+  await Promise.all(names.map((name) => kube.waitFor(ref(crdType, name), 'Established')));
+}
+
+export async function loadCrd(kube: Kube, crd: Manifest) {
+  await kube.waitFor(await kube.apply(crd), 'Established');
+}
+
+export async function loadMachineCrds(controlPlane: ControlPlane) {
+  if (realCrds) await loadCrdFolder(controlPlane, realCrds);
+  else await Promise.all(standInCrds.map((crd) => loadCrd(controlPlane.kube, crd)));
+}
+
+/**
+ * Stores a kind in the given version from now on. With no conversion webhook, an object of any other version loses
+ * the fields that the stored version lacks. This can break watches of the kind, so do it before they start.
+ */
+export async function storeAs(kube: Kube, type: Type) {
+  const [group, version] = type.apiVersion.split('/');
+  const before = await kube.discover(type);
+  const crd = await kube.get(ref(crdType, `${before.name}.${group}`));
+  if (crd.spec.versions.some(({ name, storage }: Manifest) => storage && name === version)) return;
+
+  const versions = crd.spec.versions.map((entry: Manifest) => ({
+    ...entry,
+    storage: entry.name === version,
+  }));
+  await kube.patch(crd, { spec: { versions } });
+  await eventually(async () => (await kube.discover(type)).storageVersionHash !== before.storageVersionHash);
+}

@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const interval = 100;
+
+async function pass<T>(check: () => T | Promise<T>) {
+  const result = await check();
+  if (result === false) throw new Error(`This is false: ${check}`);
+  return result;
+}
+
+/**
+ * Repeats a check until it neither throws nor returns false, and gives its result.
+ * When the time is up, or `giveUp` says so, its last error is thrown.
+ */
+export async function eventually<T>(
+  check: () => T | Promise<T>,
+  { timeout = 60_000, giveUp = (): boolean => false } = {},
+) {
+  const deadline = Date.now() + timeout;
+  for (;;) {
+    try {
+      return await pass(check);
+    } catch (error) {
+      if (Date.now() >= deadline || giveUp()) throw error;
+    }
+    await sleep(interval);
+  }
+}
+
+/** Repeats a check for `duration` milliseconds, and fails as soon as it throws or returns false. */
+export async function consistently(check: () => unknown, duration: number) {
+  const deadline = Date.now() + duration;
+  await pass(check);
+  while (Date.now() < deadline) {
+    await sleep(interval);
+    await pass(check);
+  }
+}

@@ -1,0 +1,104 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mountCertificates, systemNamespace } from './crossplane.js';
+import { eventually } from './eventually.js';
+import { type FunctionName, type FunctionProcess, startFunction } from './functions.js';
+import type { Kube } from './kube.js';
+import { run } from './processes.js';
+import { program, projectRoot } from './programs.js';
+import { mapHost, scratchFolder } from './sandbox.js';
+
+const functionPort = 9443;
+
+function packageRoot(name: FunctionName) {
+  if (name === 'function-userdata') return join(projectRoot, 'package');
+  const folder = scratchFolder(name);
+  const meta = { apiVersion: 'meta.pkg.crossplane.io/v1', kind: 'Function', metadata: { name } };
+  writeFileSync(join(folder, 'crossplane.yaml'), JSON.stringify(meta));
+  return folder;
+}
+
+/** Builds a function's package, with no runtime image in it, pushes it, and gives its reference. */
+export async function publishFunction(registry: string, name: FunctionName) {
+  const cli = program('crossplane-cli-2');
+  const cwd = scratchFolder('xpkg');
+  const reference = `${registry}/${name}:v0.0.0`;
+  await run(cli, ['xpkg', 'build', `--package-root=${packageRoot(name)}`, '--package-file=function.xpkg'], {
+    cwd,
+  });
+  await run(cli, ['xpkg', 'push', '--package-files=function.xpkg', reference], { cwd });
+  return reference;
+}
+
+/** Has the package manager install a package. Nothing runs its Deployment, so it never turns healthy. */
+async function installPackage(kube: Kube, name: FunctionName, reference: string) {
+  const apiVersion = 'pkg.crossplane.io/v1';
+  const installed = await kube.apply({
+    apiVersion,
+    kind: 'Function',
+    metadata: { name },
+    spec: { package: reference },
+  });
+  await eventually(async () => {
+    const labelSelector = `pkg.crossplane.io/package=${name}`;
+    const revisions = await kube.list({ apiVersion, kind: 'FunctionRevision' }, { labelSelector });
+    if (revisions.some((revision) => revision.status?.endpoint)) return;
+    const statuses = [await kube.get(installed), ...revisions].map((object) => object.status);
+    throw new Error(`${name} is not installed: ${JSON.stringify(statuses, null, 2)}`);
+  });
+}
+
+export interface InstallOptions {
+  /** Crossplane calls them in turn. */
+  replicas?: number;
+  /** More flags. */
+  args?: string[];
+}
+
+export interface InstalledFunction {
+  /** The folder of the TLS files that Crossplane issued to it. */
+  readonly certificates: string;
+  /** Those now running. */
+  processes(): readonly FunctionProcess[];
+  /** All that it has printed, across restarts. */
+  log(): string;
+  start(): Promise<void>;
+  /** Sends SIGTERM, as Kubernetes would. */
+  stop(): Promise<void>;
+  restart(): Promise<void>;
+}
+
+/** Installs a function's package, and runs the function where Crossplane dials it, with Crossplane's certificates. */
+export async function installFunction(
+  kube: Kube,
+  name: FunctionName,
+  reference: string,
+  { replicas = 1, args }: InstallOptions = {},
+): Promise<InstalledFunction> {
+  const hosts = mapHost(`${name}.${systemNamespace}`, replicas);
+  await installPackage(kube, name, reference);
+  const certificates = await mountCertificates(kube, `${name}-tls-server`);
+
+  const started: FunctionProcess[] = [];
+  const running: FunctionProcess[] = [];
+  async function start() {
+    for (const host of hosts) {
+      const replica = await startFunction(name, { host, port: functionPort, certificates, args });
+      started.push(replica);
+      running.push(replica);
+    }
+  }
+  async function stop() {
+    await Promise.all(running.splice(0).map((replica) => replica.stop('SIGTERM')));
+  }
+
+  await start();
+  return {
+    certificates,
+    processes: () => running,
+    log: () => started.map((replica) => replica.log()).join(''),
+    start,
+    stop,
+    restart: () => stop().then(start),
+  };
+}

@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Crossplane's major version: 2 is Crossplane 2.4 with the 2.5 CLI, and 1 is 1.20 with its own. */
+export type Major = 1 | 2;
+
+export type Program =
+  | 'actionlint'
+  | 'crane'
+  | 'etcd'
+  | 'kube-apiserver'
+  | 'kube-controller-manager'
+  | 'kubectl'
+  | `crossplane-${Major}`
+  | `crossplane-cli-${Major}`
+  | 'function-extra-resources'
+  | 'function-go-templating'
+  | 'function-patch-and-transform';
+
+export const projectRoot = fileURLToPath(new URL('../../..', import.meta.url));
+
+const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'function-userdata');
+
+function existing(path: string, remedy: string) {
+  if (!existsSync(path)) throw new Error(`${path} is missing. Run \`${remedy}\` to get it.`);
+  return path;
+}
+
+const installed = (...path: string[]) => existing(join(cache, ...path), 'bash test/real/tools/install.sh');
+
+export const program = (name: Program) => installed('bin', name);
+
+/** The folder of Crossplane's own CRDs. */
+export const crossplaneCrds = (major: Major) => installed('crds', `crossplane-${major}`);
+
+/** The bundle of function-userdata. */
+export const bundle = () => existing(join(projectRoot, 'dist/main.js'), 'npm run build');

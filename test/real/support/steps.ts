@@ -1,0 +1,54 @@
+// Pipeline steps for a Composition.
+import type { Manifest } from './manifests.js';
+
+/** Composed resources, by their names within the Composition. */
+type Resources = Record<string, Manifest>;
+
+export const userdataStep = (input?: Manifest) => ({
+  step: 'userdata',
+  functionRef: { name: 'function-userdata' },
+  ...(input && { input: { apiVersion: 'userdata.fn.crossplane.io/v1beta1', kind: 'Input', ...input } }),
+});
+
+export const templateStep = (template: string, step = 'template') => ({
+  step,
+  functionRef: { name: 'function-go-templating' },
+  input: {
+    apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
+    kind: 'GoTemplate',
+    source: 'Inline',
+    inline: { template },
+  },
+});
+
+function templateDocument(name: string, resource: Manifest) {
+  const observed = `(dig \`resources\` \`${name}\` (dict) .observed)`;
+  const isReady = `eq (getResourceCondition \`Ready\` ${observed}).Status \`True\``;
+  const annotations = {
+    ...resource.metadata?.annotations,
+    'gotemplating.fn.crossplane.io/composition-resource-name': name,
+    'gotemplating.fn.crossplane.io/ready': `{{ ${isReady} | ternary \`True\` \`False\` }}`,
+  };
+  return `---\n${JSON.stringify({ ...resource, metadata: { ...resource.metadata, annotations } }, null, 2)}\n`;
+}
+
+/**
+ * Composes resources with function-go-templating, each ready when its Ready condition is true.
+ * A string may hold an action, such as `{{ .observed.composite.resource.metadata.name }}`.
+ */
+export function composeStep(resources: Resources) {
+  const documents = Object.entries(resources).map(([name, resource]) => templateDocument(name, resource));
+  // The function refuses an empty template.
+  return templateStep(documents.join('') || '\n', 'compose');
+}
+
+/** Composes resources with function-patch-and-transform, each with the same patches. */
+export const patchStep = (resources: Resources, patches: Manifest[] = []) => ({
+  step: 'patch-and-transform',
+  functionRef: { name: 'function-patch-and-transform' },
+  input: {
+    apiVersion: 'pt.fn.crossplane.io/v1beta1',
+    kind: 'Resources',
+    resources: Object.entries(resources).map(([name, base]) => ({ name, base, patches })),
+  },
+});

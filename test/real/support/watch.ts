@@ -1,0 +1,56 @@
+import { createInterface } from 'node:readline';
+import type { Kube, Selection } from './kube.js';
+import type { Manifest, Type } from './manifests.js';
+
+export type Change = 'ADDED' | 'MODIFIED' | 'DELETED';
+
+export interface Watch {
+  /** Throws if the watch has broken, so that missed events cannot pass for no events. */
+  assertUnbroken(): void;
+  /** Also throws if it has broken. */
+  stop(): Promise<void>;
+}
+
+/** Reports each object that exists as ADDED before it returns, and then every change in order. */
+export async function watch(
+  kube: Kube,
+  type: Type,
+  onChange: (change: Change, object: Manifest) => void,
+  { namespace, labelSelector }: Selection = {},
+): Promise<Watch> {
+  const path = await kube.path(type, namespace);
+  // Version 0 lists from the API server's cache, which can always watch on from there.
+  const list = await kube.call('GET', path, { query: { labelSelector, resourceVersion: '0' } });
+  for (const item of list.items) onChange('ADDED', { apiVersion: type.apiVersion, kind: type.kind, ...item });
+
+  const stopping = new AbortController();
+  async function follow(resourceVersion: string) {
+    // The API server may end a watch at any time.
+    while (!stopping.signal.aborted) {
+      const query = { labelSelector, resourceVersion, watch: 'true', allowWatchBookmarks: 'true' };
+      const input = await kube.open('GET', path, { query, signal: stopping.signal });
+      for await (const line of createInterface({ input })) {
+        const { type: change, object } = JSON.parse(line);
+        if (change === 'ERROR') throw new Error(object.message);
+        resourceVersion = object.metadata.resourceVersion;
+        if (change !== 'BOOKMARK') onChange(change, object);
+      }
+    }
+  }
+
+  let failure: Error | undefined;
+  const following = follow(list.metadata.resourceVersion).catch((cause) => {
+    if (!stopping.signal.aborted) failure = new Error(`The watch of ${path} broke: ${cause}`, { cause });
+  });
+  function assertUnbroken() {
+    if (failure) throw failure;
+  }
+  return {
+    assertUnbroken,
+    async stop() {
+      stopping.abort();
+      await following;
+      assertUnbroken();
+    },
+  };
+}

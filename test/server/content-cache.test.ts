@@ -1,0 +1,93 @@
+import { expect, test } from '@jest/globals';
+import { attempt, Problem } from '../../src/model/problem.js';
+import type { Content, Recipe, RecipePart } from '../../src/model/recipe.js';
+import { cachePrepare, type CacheLimits } from '../../src/server/content-cache.js';
+
+const part = (text: string, changes: Partial<RecipePart> = {}): RecipePart => ({
+  origin: 'Secret a/b',
+  bytes: Buffer.from(text),
+  template: false,
+  ignoreChanges: false,
+  ...changes,
+});
+
+const recipe = (changes: Partial<Recipe> = {}): Recipe => ({
+  parts: { userData: [part('ab')] },
+  carriers: { userData: { form: 'Text', limit: { bytes: 100, counts: 'Content' } } },
+  values: new Map([['name', part('value')]]),
+  machineName: '',
+  format: 'Auto',
+  compression: 'Auto',
+  ...changes,
+});
+
+function content(bytes = new Uint8Array(100)): Content {
+  return { hash: 'v1:0', payloads: { userData: { bytes, plain: bytes, layers: [], size: 0 } }, warnings: [] };
+}
+
+function cache(prepare: (recipe: Recipe) => Content = () => content(), limits?: CacheLimits) {
+  const prepared: string[] = [];
+  const cached = cachePrepare((it) => {
+    prepared.push(it.machineName);
+    return prepare(it);
+  }, limits);
+  const ask = (names: string) => {
+    for (const machineName of names) cached(recipe({ machineName }));
+    return prepared.join('');
+  };
+  return { cached, prepared, ask };
+}
+
+test('an equal recipe is prepared once', () => {
+  const { cached } = cache();
+  expect(cached(recipe())).toBe(cached(recipe()));
+});
+
+test.each<[string, Partial<Recipe>]>([
+  ['bytes', { parts: { userData: [part('ac')] } }],
+  ['boundary between parts', { parts: { userData: [part('a'), part('b')] } }],
+  ['channel', { parts: { customData: [part('ab')] } }],
+  ['origin', { parts: { userData: [part('ab', { origin: 'Secret other/b' })] } }],
+  ['encoding', { parts: { userData: [part('ab', { encoding: 'Base64' })] } }],
+  ['template flag', { parts: { userData: [part('ab', { template: true })] } }],
+  ['limit', { carriers: { userData: { form: 'Text', limit: { bytes: 99, counts: 'Content' } } } }],
+  ['total limit', { maxTotalBytes: 1 }],
+  ["value's name", { values: new Map([['other', part('value')]]) }],
+  ["value's bytes", { values: new Map([['name', part('other')]]) }],
+  ['machine', { machineName: 'a' }],
+  ['format', { format: 'Opaque' }],
+])('a recipe with another %s is prepared anew', (_, changes) => {
+  const { cached } = cache();
+  expect(cached(recipe(changes))).not.toBe(cached(recipe()));
+});
+
+test('a Problem is remembered', () => {
+  const { cached, prepared } = cache(() => {
+    throw new Problem('InvalidContent', 'Line 3 is not YAML.');
+  });
+  for (const result of [attempt(() => cached(recipe())), attempt(() => cached(recipe()))]) {
+    expect(result).toMatchObject({ reason: 'InvalidContent', message: 'Line 3 is not YAML.' });
+  }
+  expect(prepared).toHaveLength(1);
+});
+
+test('a bug is not remembered', () => {
+  const { ask, prepared } = cache(() => {
+    throw new TypeError();
+  });
+  expect(() => ask('a')).toThrow(TypeError);
+  expect(() => ask('a')).toThrow(TypeError);
+  expect(prepared).toHaveLength(2);
+});
+
+test.each([
+  ['entries', { entries: 2, bytes: 1000 }],
+  ['bytes', { entries: 1000, bytes: 200 }],
+])('past the limit on %s, the least recently used goes', (_, limits) => {
+  expect(cache(undefined, limits).ask('abacab')).toBe('abcb');
+});
+
+test('a small view of a buffer past the limit is not kept, and evicts nothing', () => {
+  const prepare = ({ machineName }) => content(new Uint8Array(machineName === 'L' ? 1000 : 1).subarray(0, 1));
+  expect(cache(prepare, { entries: 10, bytes: 200 }).ask('aLLa')).toBe('aLL');
+});

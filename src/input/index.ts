@@ -1,0 +1,21 @@
+import { attempt, Problem } from '../model/problem.js';
+import type { Value } from '../model/value.js';
+import { describeIssues } from './issues.js';
+import { inputSchema, type Input } from './schema.js';
+
+export type { CustomKind, Entry, Input, Part, TemplateValue } from './schema.js';
+
+/** The Composition is wrong, so no machine can be judged: the only fault of a user's that is fatal. */
+export class InvalidInput extends Error {
+  constructor(details: string) {
+    super(`invalid function input: ${details}`);
+  }
+}
+
+export function parseInput(input: Value): Input {
+  const json = attempt(() => input.json());
+  if (json instanceof Problem) throw new InvalidInput(json.message);
+  const parsed = inputSchema.safeParse(json ?? {}, { reportInput: true });
+  if (!parsed.success) throw new InvalidInput(describeIssues(parsed.error, []));
+  return parsed.data;
+}

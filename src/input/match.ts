@@ -1,0 +1,35 @@
+import { entrySchema, type Entry, type Input } from './schema.js';
+
+/** What an input without `machines` means for every machine. */
+export const DEFAULT_ENTRY: Entry = entrySchema.parse({});
+
+export interface Candidate {
+  readonly name: string;
+  isKind(name: string): boolean;
+  hasLabels(labels: Readonly<Record<string, string>>): boolean;
+}
+
+export function entryFor(input: Input, machine: Candidate): Entry | undefined {
+  if (input.machines === undefined) return DEFAULT_ENTRY;
+  return input.machines.find(
+    ({ match }) =>
+      (match?.names?.some((pattern) => matchesGlob(pattern, machine.name)) ?? true) &&
+      (match?.kinds?.some((kind) => machine.isKind(kind)) ?? true) &&
+      machine.hasLabels(match?.labels ?? {}),
+  );
+}
+
+// Not a regular expression, which would backtrack on a pattern with many stars.
+function matchesGlob(pattern: string, name: string): boolean {
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop();
+  if (last === undefined) return name === first;
+  if (!name.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of pieces) {
+    const found = name.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return name.slice(position).endsWith(last);
+}

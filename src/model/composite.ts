@@ -1,0 +1,45 @@
+import { groupOf, kindOf, labelOf, nameOf, namespaceOf, nonEmpty, uidOf } from './object.js';
+import { isSet, type Value } from './value.js';
+
+/** The observed XR. */
+export interface Composite {
+  readonly body: Value;
+  readonly uid: string;
+  readonly namespace: string | undefined;
+  /** The namespace of whoever asked for the XR. One that was created directly at cluster scope has none. */
+  readonly home: string | undefined;
+  /** Rendered by a CLI: there is one reconcile, and nothing is applied. */
+  readonly local: boolean;
+  /** Tells this XR from all others, in a local render too, where it has no UID. */
+  readonly identity: string;
+}
+
+export function readComposite(body: Value): Composite {
+  const uid = uidOf(body);
+  const namespace = namespaceOf(body);
+  return {
+    body,
+    uid,
+    namespace,
+    home:
+      namespace ??
+      nonEmpty(body.at(['spec', 'claimRef', 'namespace'])) ??
+      labelOf(body, 'crossplane.io/claim-namespace'),
+    local: !isSet(body.at(['metadata', 'creationTimestamp'])),
+    identity: [groupOf(body), kindOf(body), namespace ?? '', nameOf(body), uid].join('/'),
+  };
+}
+
+/**
+ * Whether leaving the object out would delete it. After a restore it would only be forgotten, alive,
+ * until one apply makes the XR its controller again.
+ */
+export function controls(composite: Composite, object: Value): boolean {
+  return (
+    composite.local ||
+    object
+      .at(['metadata', 'ownerReferences'])
+      .items()
+      .some((owner) => owner.at(['controller']).json() === true && owner.at(['uid']).text() === composite.uid)
+  );
+}

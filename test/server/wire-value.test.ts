@@ -34,6 +34,14 @@ describe('reading', () => {
     expect([value.keys(), value.at(['a']).text(), value.json()]).toEqual([['a'], 'last', { a: 'last' }]);
   });
 
+  test.each([3, 256, 257, 1000])('every key of an object of %i is found, in any order', (size) => {
+    const keys = Array.from({ length: size }, (_, index) => String(index)).reverse();
+    const value = view(
+      Buffer.concat([text('0', 'superseded'), ...keys.slice(1).map((key) => text(key, key))]),
+    );
+    expect(keys.map((key) => value.at([key]).text())).toEqual([undefined, ...keys.slice(1)]);
+  });
+
   test('an entry with no value is null, and one with no key has the empty key', () => {
     const struct = Buffer.concat([field(1, field(1, 'a')), field(1, field(2, field(3, 'x')))]);
     expect(view(struct).json()).toEqual({ a: null, '': 'x' });

@@ -2,7 +2,7 @@ import { Ready } from '@crossplane-org/function-sdk-typescript';
 import type { Outcome, Response } from '../../function/protocol.js';
 import type { Edit } from '../../model/value.js';
 import { writeBody } from './edits.js';
-import { EMPTY, EntryReader, FieldReader, MalformedRequest, type Span } from './reader.js';
+import { EMPTY, Entry, FieldReader, MalformedRequest, repeatedField, type Span } from './reader.js';
 import { readBody } from './request.js';
 import { TAGS } from './tags.js';
 import type { Writer } from './writer.js';
@@ -10,23 +10,22 @@ import type { Writer } from './writer.js';
 /** Writes the inside of the desired State: the request's own bytes, but for what the response changes. */
 export function writeDesired(writer: Writer, state: Span, { outcomes, compositeNotReady }: Response): void {
   const met = new Set<string>();
-  const entry = new EntryReader();
-  let composite = EMPTY;
+  let composite: Span | undefined;
 
   for (const fields = new FieldReader(state); fields.next();) {
-    if (fields.tag === TAGS.State.composite && compositeNotReady) {
+    if (fields.tag === TAGS.State.resources) {
+      const entry = new Entry(fields);
+      const name = entry.key();
+      if (met.has(name)) throw new MalformedRequest('two desired resources have one name');
+      const outcome = outcomes.get(name);
+      if (outcome) {
+        met.add(name);
+        writeOutcome(writer, name, entry, outcome);
+      } else writer.copy(fields.field());
+    } else if (fields.tag === TAGS.State.composite && compositeNotReady) {
+      if (composite) throw repeatedField();
       composite = fields.payload();
-      continue;
-    }
-    const name = fields.tag === TAGS.State.resources ? entry.read(fields).key() : undefined;
-    const outcome = name === undefined ? undefined : outcomes.get(name);
-    if (name === undefined || !outcome) {
-      writer.copy(fields.field());
-      continue;
-    }
-    if (met.has(name)) throw new MalformedRequest('two desired resources have one name');
-    met.add(name);
-    writeOutcome(writer, name, entry, outcome);
+    } else writer.copy(fields.field());
   }
 
   for (const [name, outcome] of outcomes) {
@@ -35,7 +34,7 @@ export function writeDesired(writer: Writer, state: Span, { outcomes, compositeN
     writeOutcome(writer, name, EMPTY, outcome);
   }
   if (compositeNotReady) {
-    writeResource(writer.open(TAGS.State.composite), composite, [], true);
+    writeResource(writer.open(TAGS.State.composite), composite ?? EMPTY, [], true);
     writer.close();
   }
 }

@@ -1,6 +1,6 @@
 import type { Data, Edit, Value } from '../../model/value.js';
 import { isPresent, valueOf, writeData, writeList } from './data.js';
-import { EMPTY, EntryReader, FieldReader } from './reader.js';
+import { EMPTY, Entry, FieldReader } from './reader.js';
 import { TAGS } from './tags.js';
 import { readStruct, readValue, type WireValue } from './wire-value.js';
 import { spanOf, Writer } from './writer.js';
@@ -104,12 +104,9 @@ function writeFields(writer: Writer, { base, changes }: ObjectDraft): void {
     writer.closeEntry();
   };
 
-  const entry = new EntryReader();
-  const isForEntry = ({ key }: Change) => entry.hasKey(key);
   for (const fields = new FieldReader(base); fields.next();) {
-    const isEntry = fields.tag === TAGS.Struct.fields;
-    if (isEntry) entry.read(fields);
-    const change = isEntry ? changes.find(isForEntry) : undefined;
+    const entry = fields.tag === TAGS.Struct.fields ? new Entry(fields) : undefined;
+    const change = entry && changes.find(({ key }) => entry.hasKey(key));
     if (change) write(change);
     else writer.copy(fields.field());
   }

@@ -17,6 +17,7 @@ export interface Span {
 export const EMPTY: Span = { bytes: Buffer.alloc(0), start: 0, end: 0 };
 
 const MAX_VARINT_BYTES = 10;
+const MIN_TAG = 1 << 3;
 const MAX_TAG = 2 ** 32 - 1;
 
 /** Steps through a message's fields. As a Span it is the current field's payload, until the next step. */
@@ -40,15 +41,18 @@ export class FieldReader implements Span {
   }
 
   next(): boolean {
-    if (this.end === this.limit) return false;
-    this.fieldStart = this.end;
-    this.tag = this.varint();
-    if (this.tag < 8 || this.tag > MAX_TAG) throw new MalformedRequest('a field has no valid number');
-    const wireType = this.tag & 7;
-    const length = wireType === WireType.delimited ? this.varint() : this.scalarLength(wireType);
-    if (length > this.limit - this.end) throw new MalformedRequest('a field is cut short');
-    this.start = this.end;
-    this.end += length;
+    const at = this.end;
+    if (at === this.limit) return false;
+    this.fieldStart = at;
+    // Nearly every field is a one-byte tag, a one-byte length and a payload.
+    const tag = this.bytes[at] ?? 0;
+    const length = this.bytes[at + 1] ?? 0;
+    const end = at + 2 + length;
+    if ((tag | length) < 0x80 && tag >= MIN_TAG && (tag & 7) === WireType.delimited && end <= this.limit) {
+      this.tag = tag;
+      this.start = at + 2;
+      this.end = end;
+    } else this.readAnyField();
     return true;
   }
 
@@ -60,6 +64,17 @@ export class FieldReader implements Span {
   /** The current field with its tag. */
   field(): Span {
     return { bytes: this.bytes, start: this.fieldStart, end: this.end };
+  }
+
+  private readAnyField(): void {
+    const tag = this.varint();
+    if (tag < MIN_TAG || tag > MAX_TAG) throw new MalformedRequest('a field has no valid number');
+    const length = (tag & 7) === WireType.delimited ? this.varint() : this.scalarLength(tag & 7);
+    if (length > this.limit - this.end) throw new MalformedRequest('a field is cut short');
+    // One float stored in a member would make V8 box that member in every reader.
+    this.tag = tag | 0;
+    this.start = this.end;
+    this.end += length | 0;
   }
 
   private scalarLength(wireType: number): number {
@@ -108,31 +123,30 @@ export function singular(message: Span, tag: number): Span | undefined {
   return found;
 }
 
-/** Reads one map entry after another. As a Span it is the entry's value, which is empty if left out. */
-export class EntryReader implements Span {
-  bytes = EMPTY.bytes;
-  start = 0;
-  end = 0;
-  private keyStart = 0;
-  private keyEnd = 0;
-  private readonly fields = new FieldReader(EMPTY);
+// Entries are many, and none calls out while it is read, so they share one reader.
+const entryFields = new FieldReader(EMPTY);
 
-  read(entry: Span): this {
-    const { fields } = this;
+/** One entry of a map. As a Span it is the entry's value, which is empty if left out. */
+export class Entry implements Span {
+  readonly bytes: Buffer;
+  readonly start: number = 0;
+  readonly end: number = 0;
+  private readonly keyStart: number = 0;
+  private readonly keyEnd: number = 0;
+
+  constructor(entry: Span) {
     this.bytes = entry.bytes;
-    this.start = this.end = this.keyStart = this.keyEnd = 0;
-    fields.enter(entry);
-    while (fields.next()) {
-      if (fields.tag === ENTRY.key) {
-        this.keyStart = fields.start;
-        this.keyEnd = fields.end;
-      } else if (fields.tag === ENTRY.value) {
+    entryFields.enter(entry);
+    while (entryFields.next()) {
+      if (entryFields.tag === ENTRY.key) {
+        this.keyStart = entryFields.start;
+        this.keyEnd = entryFields.end;
+      } else if (entryFields.tag === ENTRY.value) {
         if (this.end !== 0) throw repeatedField();
-        this.start = fields.start;
-        this.end = fields.end;
+        this.start = entryFields.start;
+        this.end = entryFields.end;
       }
     }
-    return this;
   }
 
   key(): string {
@@ -152,12 +166,12 @@ export class EntryReader implements Span {
   }
 }
 
-/** A map field. `decode` must not keep the Span that it is given. */
 export function readMap<T>(message: Span, tag: number, decode: (value: Span) => T): Map<string, T> {
   const map = new Map<string, T>();
-  const entry = new EntryReader();
   for (const fields = new FieldReader(message); fields.next();) {
-    if (fields.tag === tag) map.set(entry.read(fields).key(), decode(entry));
+    if (fields.tag !== tag) continue;
+    const entry = new Entry(fields);
+    map.set(entry.key(), decode(entry));
   }
   return map;
 }

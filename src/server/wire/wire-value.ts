@@ -1,18 +1,27 @@
 import { Problem } from '../../model/problem.js';
 import { MAX_BODY_DEPTH, type Json, type Path, type Value } from '../../model/value.js';
-import { EMPTY, EntryReader, FieldReader, readList, readMap, repeatedField, type Span } from './reader.js';
+import { EMPTY, Entry, FieldReader, readList, readMap, repeatedField, type Span } from './reader.js';
 import { TAGS } from './tags.js';
 
 // Lookups are the hot path, and none calls out while it reads, so they share their readers.
 const sharedFields = new FieldReader(EMPTY);
-const sharedEntry = new EntryReader();
 const sharedKinds = new FieldReader(EMPTY);
+
+/** An index is many times the size of its entries' bytes, so a larger object is scanned at each lookup. */
+const MAX_INDEXED_ENTRIES = 256;
+
+interface Member {
+  readonly entry: Entry;
+  /** Kept so that the next path through it finds its index. */
+  value: WireValue | undefined;
+}
 
 /** A Value over protobuf bytes. As a Span it is the payload: a Struct, a ListValue, text or a scalar. */
 export class WireValue implements Value, Span {
   readonly bytes: Buffer;
   readonly start: number;
   readonly end: number;
+  private index: Member[] | undefined;
 
   constructor(
     readonly type: Value['type'],
@@ -47,16 +56,25 @@ export class WireValue implements Value, Span {
     return this.type === 'absent' ? undefined : this.decode(MAX_BODY_DEPTH);
   }
 
-  /** Reads every entry, because the last one with a key wins. */
+  /** The last entry with a key wins. */
   private field(key: string): WireValue {
-    let found = ABSENT;
-    if (this.type !== 'object') return found;
+    if (this.type !== 'object') return ABSENT;
+    const member = this.index ? lastWithKey(this.index, key) : this.scan(key);
+    return member ? (member.value ??= readValue(member.entry)) : ABSENT;
+  }
+
+  /** Builds the index on the way. */
+  private scan(key: string): Member | undefined {
+    const index: Member[] = [];
+    let found: Member | undefined;
     sharedFields.enter(this);
     while (sharedFields.next()) {
-      if (sharedFields.tag === TAGS.Struct.fields && sharedEntry.read(sharedFields).hasKey(key)) {
-        found = readValue(sharedEntry);
-      }
+      if (sharedFields.tag !== TAGS.Struct.fields) continue;
+      const member = { entry: new Entry(sharedFields), value: undefined };
+      if (member.entry.hasKey(key)) found = member;
+      if (index.length <= MAX_INDEXED_ENTRIES) index.push(member);
     }
+    if (index.length <= MAX_INDEXED_ENTRIES) this.index = index;
     return found;
   }
 
@@ -104,6 +122,12 @@ export function readValue(message: Span): WireValue {
     value = new WireValue(type, sharedKinds);
   }
   return value ?? NULL;
+}
+
+function lastWithKey(members: readonly Member[], key: string): Member | undefined {
+  let found: Member | undefined;
+  for (const member of members) if (member.entry.hasKey(key)) found = member;
+  return found;
 }
 
 function typeOf(tag: number): Value['type'] | undefined {

@@ -44,7 +44,10 @@ export function decodeUtf8(bytes: Uint8Array, where: () => Place): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    throw new Flaw(where(), 'it is not UTF-8 text (UTF-16, Latin-1 or binary, perhaps); save it as UTF-8');
+    throw new Flaw(
+      where(),
+      'it is not UTF-8 text (it may be UTF-16, Latin-1, binary or gzipped twice); save it as UTF-8',
+    );
   }
 }
 

@@ -1,8 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { gzipSync } from 'node:zlib';
-import { Problem } from '../model/problem.js';
+
 import type { Carrier, Payload } from '../model/recipe.js';
 import { asBuffer, fromProviderBase64 } from './base64.js';
+import { Flaw } from './flaw.js';
 
 export interface Parcel {
   /** Names the sources in messages. */
@@ -30,15 +31,17 @@ export function deliver(parcel: Parcel, carrier: Carrier, shared: SharedLimit): 
     const compressed = payload.layers.includes('gzip') ? ', even with gzip,' : '';
     const mayCompress = parcel.compression === 'Never' && carrier.form !== 'Text';
     const fix = mayCompress ? 'set "compression: Auto"' : 'have the machine download large files';
-    throw new Problem(
+    throw new Flaw(
+      parcel.origin,
+      `the content${compressed} is ${tooMuch}; shorten it, or ${fix}`,
       'TooLarge',
-      `${parcel.origin}: the content${compressed} is ${tooMuch}; shorten it, or ${fix}`,
     );
   }
   if (carrier.terraformTemplate && holdsTerraformTemplate(payload.bytes)) {
-    throw new Problem(
+    throw new Flaw(
+      parcel.origin,
+      `this kind's provider may evaluate "\${" and "%{" as Terraform templates, and only a cloud-init part's body can be wrapped against that; write it without them`,
       'Unsupported',
-      `${parcel.origin}: this kind's provider may evaluate "\${" and "%{" as Terraform templates, and only a cloud-init part's body can be wrapped against that; write it without them`,
     );
   }
   return payload;
@@ -51,10 +54,7 @@ export function holdsTerraformTemplate(bytes: Uint8Array): boolean {
 function encode({ origin, plain, isMime }: Parcel, carrier: Carrier, compress: boolean): Payload {
   const content = compress ? gzip(plain) : plain;
   if (carrier.form === 'Text' && !isUtf8(content)) {
-    throw new Problem(
-      'Unsupported',
-      `${origin}: it is binary, and this kind carries only text; store it as UTF-8`,
-    );
+    throw new Flaw(origin, `it is binary, and this kind carries only text; store it as UTF-8`, 'Unsupported');
   }
   const base64 = needsBase64(content, carrier);
   const bytes = base64 ? Buffer.from(asBuffer(content).toString('base64')) : content;
@@ -71,8 +71,8 @@ function needsBase64(content: Uint8Array, { form, guessesBase64 }: Carrier): boo
 }
 
 function gzip(bytes: Uint8Array): Uint8Array {
-  // Higher levels save under one percent, and take many seconds on some input.
-  const packed = gzipSync(bytes, { level: 6 });
+  // Higher levels save little, and take seconds on some large input.
+  const packed = gzipSync(bytes, { level: bytes.length > 1 << 20 ? 3 : 6 });
   // zlib notes the operating system here; 255 is "unknown".
   packed[9] = 255;
   return packed;

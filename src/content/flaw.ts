@@ -1,14 +1,17 @@
 import { Problem, type ProblemReason } from '../model/problem.js';
 import type { Place, Text } from './text.js';
 
-/** A problem at one place in a source. `detail` gives the cause and the fix, and never the content. */
+/** A problem at one place in a source, or with a whole one. `detail` gives the cause and the fix, never content. */
 export class Flaw extends Problem {
+  readonly place: Place;
+
   constructor(
-    readonly place: Place,
+    where: Place | string,
     readonly detail: string,
     reason: ProblemReason = 'InvalidContent',
   ) {
-    super(reason, describe(place, detail));
+    super(reason, typeof where === 'string' ? `${where}: ${detail}` : describe(where, detail));
+    this.place = typeof where === 'string' ? startOf(where) : where;
   }
 }
 

@@ -39,6 +39,14 @@ export function readJinja(text: Text, budget: Budget): Jinja {
       'cloud-init would ignore what this template renders to; put "#cloud-config" or "#!" on its second line',
     );
   }
+  if (/^\n\s+#!/.test(value.slice(headerEnd))) {
+    throw flawAt(
+      text,
+      headerEnd + 1,
+      'a script cannot run unless "#!" comes first; put it at the start of the second line',
+    );
+  }
+  checkBlocks(text, tags);
   return { type, tags, hasStatements, masked: { ...text, value: masked } };
 }
 
@@ -63,6 +71,23 @@ function findTags(text: Text, budget: Budget): Span[] {
       throw flawAt(text, start, 'this raw block is never closed; add {% endraw %}');
   }
   return tags;
+}
+
+function checkBlocks(text: Text, tags: readonly Span[]): void {
+  const open: { name: string; start: number }[] = [];
+  const unpaired = (start: number) =>
+    flawAt(
+      text,
+      start,
+      'this jinja statement has no partner; pair each "if" with "endif" and each "for" with "endfor"',
+    );
+  for (const { start, end } of tags) {
+    const [, closes, name] = /^\{%[-+]?\s*(end)?(if|for)\b/.exec(text.value.slice(start, end)) ?? [];
+    if (name === undefined) continue;
+    if (closes === undefined) open.push({ name, start });
+    else if (open.pop()?.name !== name) throw unpaired(start);
+  }
+  if (open[0]) throw unpaired(open[0].start);
 }
 
 function mask(value: string, tags: readonly Span[]): string {

@@ -18,15 +18,13 @@ export function prepare(recipe: Recipe): Content {
 }
 
 /** All that can be found wrong with a recipe of one source, in the order of its lines. */
-export function inspect(recipe: Recipe, origin: string): Finding[] {
+export function inspect(recipe: Recipe): Finding[] {
   const inspection = new Inspection(MAX_FINDINGS);
   try {
     build(recipe, inspection);
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    const start = { origin, line: 1, column: 1 };
-    const flaw = error instanceof Flaw ? error : new Flaw(start, error.message.slice(`${origin}: `.length));
-    if (!inspection.errors.includes(flaw)) inspection.errors.push(flaw);
+    if (!(error instanceof Flaw)) throw error;
+    if (!inspection.errors.includes(error)) inspection.errors.push(error);
   }
   const errors = inspection.errors.map(({ place, detail }): Finding => ({
     severity: 'error',

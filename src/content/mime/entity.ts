@@ -63,9 +63,9 @@ export function* splitMultipart(body: Text, boundary: string): Generator<Text> {
   let partStart: number | undefined;
   let closed = false;
 
-  for (let start = 0, end: number; start < value.length; start = end + 1) {
-    end = lineEnd(value, start);
-    if (end - start < marker.length || !value.startsWith(marker, start)) continue;
+  for (const start of linesWithDashes(value)) {
+    if (!value.startsWith(marker, start)) continue;
+    const end = lineEnd(value, start);
     const rest = value.slice(start + marker.length, end).trimEnd();
     if (rest !== '' && rest !== '--') continue;
     if (closed && rest === '') {
@@ -87,4 +87,9 @@ export function* splitMultipart(body: Text, boundary: string): Generator<Text> {
     );
   }
   if (!closed) yield sliceText(body, partStart, value.endsWith('\n') ? -1 : undefined);
+}
+
+function* linesWithDashes(value: string): Generator<number> {
+  if (value.startsWith('--')) yield 0;
+  for (const { index } of value.matchAll(/\n--/g)) yield index + 1;
 }

@@ -76,7 +76,7 @@ export function unquotedOffsets(script: string, offsets: readonly number[]): Set
 }
 
 const OPENERS_IN_STRING = ['$((', '$(', '${', '`'];
-const OPENERS = [...OPENERS_IN_STRING, "$'", "'", '"', '('];
+const OPENERS = ['(', "'", '"', "$'", ...OPENERS_IN_STRING];
 
 function openerAt(script: string, index: number, inside: string | undefined): string | undefined {
   if (!'$`\'"('.includes(script.charAt(index))) return undefined;

@@ -3,9 +3,10 @@ import { field, keyId, type YamlDocument, type YamlNode, type YamlScalar } from 
 import { OTHER_LINE_BREAKS } from '../yaml/parse.js';
 import { doubleQuoted } from '../yaml/quote.js';
 import { plainType } from '../yaml/scalars.js';
+import { LONG_KEY, MAX_KEY_LENGTH } from '../yaml/token-rules.js';
 import type { Filler, Reader } from './filler.js';
 import { groupBy, type Placeholder, spansIn, splice } from './placeholders.js';
-import { dialectOf, isInert } from './shell.js';
+import { dialectOf } from './shell.js';
 
 export interface YamlTemplate {
   readonly document: YamlDocument;
@@ -18,8 +19,6 @@ export interface YamlTemplate {
 const WORD = /^[\w/][\w./+=@-]*$/;
 /** Means the same in a block scalar: one line, with no blanks at its ends. */
 const BLOCK_LINE = /^(?! )[ -~\xa1-\u2027\u202a-\ufefe]+(?<! )$/;
-/** PyYAML's limit on a key. */
-const MAX_KEY_LENGTH = 1024;
 
 /**
  * Fills in each scalar where it stands if its values are harmless there, and otherwise writes that one
@@ -48,12 +47,8 @@ export function fillYaml(template: YamlTemplate, placeholders: readonly Placehol
     filled.set(scalar, value);
 
     const written = rewrite(scalar, value, inside, inserts, withJinja.has(scalar), template, filler);
-    if (keys.has(scalar) && written.length > MAX_KEY_LENGTH) {
-      throw filler.flaw(
-        scalar,
-        'its value makes this key longer than the 1,024 characters that YAML allows; shorten it',
-      );
-    }
+    if (!filler.isForHash && keys.has(scalar) && written.length > MAX_KEY_LENGTH)
+      throw filler.flaw(scalar, LONG_KEY);
     return written;
   });
   if (!filler.isForHash) checkKeys(template, filled, filler);
@@ -85,17 +80,17 @@ function rewrite(
   const source = filler.source.value.slice(scalar.start, scalar.end);
   const isHarmless = (text: string) =>
     WORD.test(text) ||
-    (scalar.style === 'block' && BLOCK_LINE.test(text) && !(jinjaTags && text.includes('{'))) ||
-    (holdsJinja &&
-      (filler.isForHash || (isInert(text, 'other') && /^[^-@,:=].*[^:]$/.test(text) && !text.includes(','))));
-  if (inserts.every(isHarmless) && (scalar.style !== 'plain' || plainType(value) === 'str')) {
+    (scalar.style === 'block' && BLOCK_LINE.test(text) && !(jinjaTags && text.includes('{')));
+  const staysText = inserts.every(isHarmless) && (scalar.style !== 'plain' || plainType(value) === 'str');
+  const canRewrite = !holdsJinja && source.search(OTHER_LINE_BREAKS) === -1;
+  if (staysText || (!canRewrite && filler.isForHash)) {
     const spans = placeholders.map(({ start, end }) => ({
       start: start - scalar.start,
       end: end - scalar.start,
     }));
     return splice(source, spans, inserts);
   }
-  if (holdsJinja || source.replaceAll('\r\n', '').search(OTHER_LINE_BREAKS) !== -1) {
+  if (!canRewrite) {
     throw filler.flaw(
       scalar,
       'a string with jinja or an unusual line break takes only values that are single words; give the placeholder a string of its own, or use "| base64"',

@@ -3,12 +3,14 @@ import { flawAt } from '../flaw.js';
 import type { Budget } from '../limits.js';
 import type { Text } from '../text.js';
 import type { YamlDocument } from './nodes.js';
-import { parseTokens, TAB } from './tokens.js';
+import { TAB } from './token-rules.js';
+import { parseTokens } from './tokens.js';
 import { buildTree } from './tree.js';
 
 const UNPRINTABLE = /[^\t\n\r\x20-\x7e\x85\xa0-\ufffd]/;
 /** PyYAML ends a line at each of these as well. */
-export const OTHER_LINE_BREAKS = /[\r\x85\u2028\u2029]/g;
+export const OTHER_LINE_BREAKS = /\r(?!\n)|[\x85\u2028\u2029]/g;
+const LINE_BREAKS = /\r\n?|[\n\x85\u2028\u2029]/g;
 
 const COLON =
   'a key cannot begin here; line it up with its neighbours, or put text that holds ": " in quotes';
@@ -21,7 +23,6 @@ const CAUSES: { readonly [Code in ErrorCode]?: string } = {
   BAD_SCALAR_START: QUOTE_IT,
   BLOCK_AS_IMPLICIT_KEY: COLON,
   BLOCK_IN_FLOW: 'a block cannot stand inside […] or {…}; close the bracket, or put the item in quotes',
-  KEY_OVER_1024_CHARS: 'a key may have at most 1,024 characters; shorten it',
   MISSING_CHAR:
     'a closing quote or bracket, a comma, a "-" or a ": " is missing; add it, or fix the indentation',
   MULTILINE_IMPLICIT_KEY:
@@ -40,17 +41,11 @@ export function parseYaml(source: Text, budget: Budget): YamlDocument {
       'YAML may not hold this control character, even in a comment; remove it',
     );
   }
-  const value = source.value.replaceAll('\r\n', ' \n').replace(OTHER_LINE_BREAKS, '\n');
-  const text = { ...source, value };
+  for (const { index } of source.value.matchAll(LINE_BREAKS))
+    budget.tokens.spend(1, () => source.locate(index));
+  const text = { ...source, value: source.value.replace(OTHER_LINE_BREAKS, '\n') };
 
-  // Types and duplicates are worked out afterwards, by PyYAML's rules.
-  const composer = new Composer({
-    schema: 'failsafe',
-    resolveKnownTags: false,
-    merge: false,
-    uniqueKeys: false,
-  });
-  const [document, second] = composer.compose(parseTokens(text, budget), true, value.length);
+  const [document, second] = compose(text, budget);
   const error = document?.errors.find((candidate) => !isTolerated(candidate));
   if (error) throw flawAt(text, error.pos[0], `the YAML is broken: ${CAUSES[error.code] ?? OTHER_CAUSE}`);
   if (second) {
@@ -63,6 +58,26 @@ export function parseYaml(source: Text, budget: Budget): YamlDocument {
   return buildTree(document?.contents ?? null, text, budget);
 }
 
-function isTolerated({ message }: YAMLError): boolean {
-  return message.startsWith('Comments must be separated');
+/** The first two documents. Types and duplicates are worked out afterwards, by PyYAML's rules. */
+function compose(text: Text, budget: Budget) {
+  const composer = new Composer({
+    schema: 'failsafe',
+    resolveKnownTags: false,
+    merge: false,
+    uniqueKeys: false,
+  });
+  // The composer makes an Error for every fault, and 100,000 stack traces take seconds.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const [first, second] = composer.compose(parseTokens(text, budget), true, text.value.length);
+    return [first, second];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** PyYAML takes a comment without a space before it, and `yaml` counts blank lines into a key's length. */
+function isTolerated({ code, message }: YAMLError): boolean {
+  return code === 'KEY_OVER_1024_CHARS' || message.startsWith('Comments must be separated');
 }

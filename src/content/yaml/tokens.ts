@@ -1,10 +1,8 @@
 import { CST, Parser } from 'yaml';
-import { flawAt } from '../flaw.js';
 import { type Budget, MAX_LEVELS, tooLarge } from '../limits.js';
 import type { Place, Text } from '../text.js';
 import { LenientLexer } from './lexer.js';
-
-export const TAB = 'cloud-init rejects a tab here; use spaces, or put the text in quotes';
+import { type TokenKind, TokenRules } from './token-rules.js';
 
 export function tooDeep(place: Place) {
   return tooLarge(place, `the YAML passes the limit of ${MAX_LEVELS} levels; flatten it`);
@@ -13,51 +11,40 @@ export function tooDeep(place: Place) {
 /** Parses a token at a time, so that a limit stops it before it has used much memory. */
 export function* parseTokens(text: Text, budget: Budget): Generator<CST.Token> {
   const parser = new Parser();
+  const rules = new TokenRules(text);
   const here = () => text.locate(parser.offset);
-  let flowDepth = 0;
-  let atScalar = false;
+  // The lexer announces a plain scalar or the body of a block with a marker.
+  let announced: TokenKind | undefined;
 
   for (const lexeme of new LenientLexer().lex(text.value)) {
-    const type: CST.TokenType | null = atScalar ? null : CST.tokenType(lexeme);
-    const isBlockBody = atScalar && parser.stack.at(-1)?.type === 'block-scalar';
-    const isPlain = atScalar && !isBlockBody;
-    atScalar = type === 'scalar';
-    if (!atScalar) budget.tokens.spend(cost(lexeme, type), here);
-
-    if (type === 'flow-seq-start' || type === 'flow-map-start') flowDepth++;
-    if (type === 'flow-seq-end' || type === 'flow-map-end') flowDepth--;
-    if (type === 'space' || isPlain) refuse(/\t/, TAB);
-    if (isPlain && flowDepth > 0) {
-      refuse(/^:|(?!^)\?/, 'cloud-init rejects this character inside […] or {…}; put the item in quotes');
-    }
-    if (type === 'anchor' || type === 'alias') {
-      refuse(
-        /(?!^)[^\w-]/,
-        'an anchor or alias may hold only letters, digits, "-" and "_"; if it is text, put it in quotes',
-      );
+    const kind: TokenKind = announced ?? CST.tokenType(lexeme) ?? 'plain';
+    announced = undefined;
+    if (kind === 'scalar') {
+      announced = parser.stack.at(-1)?.type === 'block-scalar' ? 'block-body' : 'plain';
+    } else {
+      budget.tokens.spend(cost(kind, lexeme), here);
+      rules.check(kind, lexeme, parser.offset);
     }
     // PyYAML reads the dash of `[su, -, root]` as text.
-    if (type === 'seq-item-ind' && flowDepth > 0 && /[,\]}]/.test(text.value.charAt(parser.offset + 1))) {
+    if (
+      kind === 'seq-item-ind' &&
+      rules.flowDepth > 0 &&
+      /[,\]}]/.test(text.value.charAt(parser.offset + 1))
+    ) {
       yield* parser.next(CST.SCALAR);
     }
     yield* parser.next(lexeme);
     // The stack also holds the document and a scalar.
     if (parser.stack.length > MAX_LEVELS + 2) throw tooDeep(here());
-
-    function refuse(pattern: RegExp, detail: string): void {
-      const index = lexeme.search(pattern);
-      if (index !== -1) throw flawAt(text, parser.offset + index, detail);
-    }
   }
   yield* parser.end();
 }
 
-/** Each further line or escape of a scalar costs the parser as much as a token does. */
-function cost(lexeme: string, type: CST.TokenType | null): number {
-  let tokens = 1;
-  const escapes = type === 'double-quoted-scalar';
-  for (let index = 0; index < lexeme.length - 1; index++) {
-    if (lexeme[index] === '\n' || (escapes && lexeme[index] === '\\')) tokens++;
-  }
+/** Lines are paid for beforehand. The parser builds a quoted string from its escapes and characters. */
+function cost(kind: TokenKind, lexeme: string): number {
+  if (kind === 'newline') return 0;
+  if (kind !== 'double-quoted-scalar' && kind !== 'single-quoted-scalar') return 1;
+  let tokens = Math.ceil(lexeme.length / 16);
+  for (let index = lexeme.indexOf('\\'); index !== -1; index = lexeme.indexOf('\\', index + 2)) tokens++;
   return tokens;
 }

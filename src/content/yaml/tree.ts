@@ -98,7 +98,13 @@ class TreeBuilder {
       throw tooLarge(here(), `the YAML passes the limit of ${MAX_ALIASES} aliases; write some out`);
     }
     const target = this.anchors.get(source);
-    if (!target || target.size > this.budget.tokens.left || target.characters > this.budget.bytes.left) {
+    if (!target)
+      throw flawAt(
+        this.text,
+        start,
+        'this alias stands inside its own anchor, and so never ends; move it out',
+      );
+    if (target.size > this.budget.tokens.left || target.characters > this.budget.bytes.left) {
       throw tooLarge(
         here(),
         "the YAML's aliases expand past the limit of 100,000 tokens or 4 MiB; nest fewer",
@@ -127,8 +133,13 @@ class TreeBuilder {
     this.deepest = Math.max(this.deepest, depth);
   }
 
-  private scalar({ source: value, type: form, tag, range: [start, end] }: Scalar.Parsed): YamlScalar {
+  private scalar({ source, type: form, tag, range: [start, end] }: Scalar.Parsed): YamlScalar {
     const style = form?.startsWith('BLOCK') ? 'block' : form?.startsWith('QUOTE') ? 'quoted' : 'plain';
+    // Where a block ends the file without a line break, `yaml` adds one and PyYAML does not.
+    const unended =
+      style === 'block' &&
+      /[^ \n]/.test(this.text.value.slice(this.text.value.lastIndexOf('\n', end - 1) + 1, end));
+    const value = unended ? source.replace(/\n$/, '') : source;
     const type = typeOfTag(tag) ?? (style === 'plain' || tag === '!' ? plainType(value) : 'str');
     const scalar: YamlScalar = { kind: 'scalar', type, value, style, start, end };
     this.scalars.push(scalar);
@@ -146,16 +157,17 @@ class TreeBuilder {
     for (const pair of items) {
       const key = this.key(pair.key, depth, start);
       const value = this.node(pair.value, depth, key.end);
-      if (key.type === 'merge') merged.unshift(...this.mergedMappings(value));
+      if (key.type === 'merge') merged.push(...this.mergedMappings(value).reverse());
       else {
         const overridden = entries.get(keyId(key));
         if (overridden) this.overriddenKeys.push(overridden.key);
         entries.set(keyId(key), { key, value });
       }
-      // `<<` and `=` are errors only as values.
+      // `<<` is an error only as a value.
       if (key.type === 'merge') key.type = 'str';
     }
-    for (const source of merged) {
+    for (const source of merged.reverse()) {
+      this.budget.tokens.spend(source.entries.size, () => this.text.locate(start));
       for (const [id, entry] of source.entries) if (!entries.has(id)) entries.set(id, entry);
     }
     const mapping: YamlMapping = { kind: 'mapping', entries, start };
@@ -172,9 +184,7 @@ class TreeBuilder {
         'a list or mapping cannot be a key; put the text in quotes, or if it is jinja, make "## template: jinja" the first line',
       );
     }
-    if (key.start === key.end && !parsed.tag && !parsed.anchor && this.text.value[key.start] === ':') {
-      throw flawAt(this.text, key.start, 'this ":" has no key before it; add one, or put the text in quotes');
-    }
+    // So is `=`.
     if (key.type === 'value') key.type = 'str';
     return key;
   }

@@ -1,0 +1,81 @@
+import type { CST } from 'yaml';
+import { flawAt } from '../flaw.js';
+import type { Text } from '../text.js';
+
+export type TokenKind = CST.TokenType | 'plain' | 'block-body';
+
+export const TAB = 'cloud-init rejects a tab here; use spaces, or put the text in quotes';
+
+export const MAX_KEY_LENGTH = 1024;
+export const LONG_KEY = 'this key is longer than the 1,024 characters that YAML allows; shorten it';
+
+const KEY_TOKENS = new Set<TokenKind>([
+  'plain',
+  'single-quoted-scalar',
+  'double-quoted-scalar',
+  'alias',
+  'anchor',
+  'tag',
+  'flow-seq-end',
+  'flow-map-end',
+]);
+
+/** Follows the tokens, and refuses those that `yaml` accepts and PyYAML does not. */
+export class TokenRules {
+  flowDepth = 0;
+  private lineStart = 0;
+  /** Where what could be a key begins, if it stands on this line. */
+  private keyStart: number | undefined;
+  /** Where a `? key` waits for its colon: its column, or inside brackets their depth as a negative. */
+  private readonly explicitKeys = new Set<number>();
+
+  constructor(private readonly text: Text) {}
+
+  check(kind: TokenKind, lexeme: string, offset: number): void {
+    const refuse = (pattern: RegExp, detail: string) => {
+      const index = lexeme.search(pattern);
+      if (index !== -1) throw flawAt(this.text, offset + index, detail);
+    };
+    if (kind === 'flow-seq-start' || kind === 'flow-map-start') this.flowDepth++;
+    if (kind === 'flow-seq-end' || kind === 'flow-map-end') this.flowDepth--;
+
+    if (kind === 'space' || kind === 'plain') refuse(/\t/, TAB);
+    if (kind === 'plain' && this.flowDepth > 0) {
+      refuse(/^:|(?!^)\?/, 'cloud-init rejects this character inside […] or {…}; put the item in quotes');
+    }
+    if (kind === 'anchor' || kind === 'alias') {
+      refuse(
+        /(?!^)[^\w-]/,
+        'an anchor or alias may hold only letters, digits, "-" and "_"; if it is text, put it in quotes',
+      );
+    }
+    if (kind === 'block-scalar-header' && this.text.value[offset + lexeme.length] === '#') {
+      refuse(/$/, 'this comment touches the "|" or ">"; put a space before it');
+    }
+    this.followKeys(kind, lexeme, offset);
+  }
+
+  private followKeys(kind: TokenKind, lexeme: string, offset: number): void {
+    const level = this.flowDepth > 0 ? -this.flowDepth : offset - this.lineStart;
+    if (kind === 'explicit-key-ind') this.explicitKeys.add(level);
+    if (kind === 'comma') this.explicitKeys.delete(level);
+    if (kind === 'map-value-ind' && !this.explicitKeys.delete(level)) this.checkKeyBefore(offset);
+
+    const lineBreak = lexeme.lastIndexOf('\n');
+    if (lineBreak !== -1) this.lineStart = offset + lineBreak + 1;
+    if (kind === 'space') return;
+    const couldBeKey = KEY_TOKENS.has(kind) && lexeme !== '' && lineBreak === -1;
+    this.keyStart = couldBeKey ? (this.keyStart ?? offset) : undefined;
+  }
+
+  private checkKeyBefore(colon: number): void {
+    if (this.keyStart === undefined) {
+      throw flawAt(
+        this.text,
+        colon,
+        'this ":" has no key of its own on its line; fix the indentation, add a missing comma, or put the text in quotes',
+      );
+    }
+    if (colon - this.keyStart > MAX_KEY_LENGTH) throw flawAt(this.text, this.keyStart, LONG_KEY);
+  }
+}

@@ -5,7 +5,7 @@
 # - the network has only loopback, because Crossplane and the Go functions bind ports on every address;
 # - /etc/hosts is a copy, in which functions get the names that Crossplane dials;
 # - dist/ is a copy, so that a build elsewhere does not change the function under test;
-# - whatever the command leaves running ends with it.
+# - whatever the command leaves running, or leaves in TMPDIR, goes when it ends.
 # USERDATA_TEST_DIR names the run's folder. Its logs are kept when the command fails.
 set -euo pipefail
 
@@ -22,6 +22,7 @@ inside() {
   local run=$USERDATA_TEST_DIR
   ip link set lo up
   mount -t tmpfs tmpfs "$run/scratch"
+  export TMPDIR=$run/scratch
   echo '127.0.0.1 localhost' >"$run/scratch/hosts"
   mount --bind "$run/scratch/hosts" /etc/hosts
   if [[ -d $root/dist ]]; then

@@ -1,4 +1,4 @@
-import type { Path } from './value.js';
+import type { Path, Value } from './value.js';
 
 const SEGMENT = /\.([^.[\]]+)|\[(\d{1,9})\]|\['([^']+)'\]|\["([^"]+)"\]|\[([^[\]'"]+)\]/gy;
 
@@ -26,4 +26,10 @@ function formatSegment(segment: string | number): string {
 
 export function startsWith(path: Path, prefix: Path): boolean {
   return prefix.every((segment, index) => path[index] === segment);
+}
+
+/** Objects on the way to a field can be made, but a list item cannot. */
+export function canBeSet(document: Value, path: Path): boolean {
+  const lastIndex = path.findLastIndex((segment) => typeof segment === 'number');
+  return document.at(path.slice(0, lastIndex + 1)).type !== 'absent';
 }

@@ -20,7 +20,3 @@ export function composedName(machine: string, suffix: string): string {
       .match(/[a-z0-9]+/g) ?? [];
   return ['userdata', ...readable, suffix].join('-');
 }
-
-export function isComposedName(name: string): boolean {
-  return name.startsWith('userdata-') && /-[0-9a-f]{16}$/.test(name);
-}

@@ -1,0 +1,73 @@
+import type { Channel } from '../model/channel.js';
+import type { Kind } from './kind.js';
+import {
+  fixedLayout,
+  forProvider,
+  INLINE_LIMIT,
+  inlineField,
+  SECRET_LIMIT,
+  type FixedField,
+} from './layouts.js';
+import { readyAndSynced, readyWhile, switchedOn } from './managed-resource.js';
+
+const nativeLayout = fixedLayout([
+  // First, because the provider copies what a reference gave the device into this field.
+  inlineField('userData', forProvider('userdata')),
+  { channel: 'userData', path: forProvider('userdataRef'), refers: { to: 'Either', keys: ['cloud-init'] } },
+  inlineField('customData', forProvider('customData')),
+]);
+
+export const equinixDevice: Kind = {
+  title: 'Equinix Device (native)',
+  kind: 'Device',
+  groups: { 'server.metal.equinix.com': 'Cluster' },
+  carriers: {
+    userData: { form: 'Text', limit: INLINE_LIMIT },
+    customData: { form: 'Text', limit: INLINE_LIMIT },
+  },
+  change: 'Harmless',
+  cloudAssignsId: true,
+  layout: () => nativeLayout,
+  ready: readyAndSynced,
+  blocks: (device) => switchedOn(device, 'locked'),
+};
+
+const secretKeys = { userData: 'userdata', customData: 'customdata' };
+
+const secretRef = (channel: Channel & keyof typeof secretKeys): FixedField => ({
+  channel,
+  path: forProvider(`${channel}SecretRef`),
+  refers: { to: 'Secret', keys: [] },
+  takes: (_, secret) => ({ ...secret, key: secretKeys[channel] }),
+});
+
+const jetLayout = fixedLayout([secretRef('userData'), secretRef('customData')]);
+const REINSTALL = forProvider('reinstall');
+
+export const jetEquinixDevice: Kind = {
+  title: 'Equinix Device (jet)',
+  kind: 'Device',
+  groups: { 'metal.equinix.jet.crossplane.io': 'Cluster' },
+  carriers: {
+    userData: { form: 'Text', limit: SECRET_LIMIT, terraformTemplate: true },
+    customData: { form: 'Text', limit: SECRET_LIMIT, terraformTemplate: true, demands: 'JsonObject' },
+  },
+  secretKeys,
+  needsSecretFirst: true,
+  change: 'Refused',
+  cloudAssignsId: true,
+  layout: () => jetLayout,
+  ready: readyWhile('state', 'active'),
+  blocks: (device) => switchedOn(device, 'locked'),
+  reinstall(desired, observed) {
+    // Before v0.8 the provider had a list of one here, under the same API version.
+    const options = desired.at(REINSTALL);
+    if (options.items().length > 0) return [{ path: [...REINSTALL, 0, 'enabled'], value: true }];
+    const listed = options.type === 'list' || observed.at(REINSTALL).type === 'list';
+    return [
+      listed
+        ? { path: REINSTALL, value: [{ enabled: true }] }
+        : { path: [...REINSTALL, 'enabled'], value: true },
+    ];
+  },
+};

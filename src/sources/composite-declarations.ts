@@ -1,0 +1,32 @@
+import type { Channel } from '../model/channel.js';
+import { formatFieldPath } from '../model/field-path.js';
+import type { Path, Value } from '../model/value.js';
+import { commonFields, declarationsIn, onlyDeclaration, type Declaration } from './declarations.js';
+
+const USUAL_PARENTS: readonly Path[] = [['spec'], ['spec', 'parameters']];
+
+/** What the XR declares, and which of that a machine has taken up. */
+export class CompositeDeclarations {
+  readonly #usual: readonly Declaration[];
+  readonly #used = new Set<string>();
+
+  constructor(private readonly composite: Value) {
+    this.#usual = USUAL_PARENTS.flatMap((parent) => this.#under(parent));
+  }
+
+  take(channel: Channel, parent: Path | undefined): Declaration | undefined {
+    const declarations = parent ? this.#under(parent) : this.#usual;
+    for (const { field } of declarations) {
+      if (field.channel === channel) this.#used.add(formatFieldPath(field.path));
+    }
+    return onlyDeclaration(declarations, channel);
+  }
+
+  unused(): Declaration[] {
+    return this.#usual.filter(({ field }) => !this.#used.has(formatFieldPath(field.path)));
+  }
+
+  #under(parent: Path): Declaration[] {
+    return declarationsIn('XR', this.composite, commonFields(this.composite, parent));
+  }
+}

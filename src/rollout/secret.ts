@@ -1,0 +1,123 @@
+import { manifestOf, type SecretAddress } from '../kinds/index.js';
+import { CHANNELS } from '../model/channel.js';
+import { API_GROUP, composedName, digest } from '../model/names.js';
+import { annotationOf, groupOf, nameOf, namespaceOf } from '../model/object.js';
+import { Problem } from '../model/problem.js';
+import type { Data, Value } from '../model/value.js';
+import type { Machine } from '../sources/index.js';
+import type { Subject, Surroundings, Wanted } from './subject.js';
+
+// Annotations of a composed Secret, or of the resource that wraps one.
+const MACHINE = `${API_GROUP}/machine`;
+const CONTENT_HASH = `${API_GROUP}/content-hash`;
+const USED = `${API_GROUP}/used`;
+
+export interface ObservedSecret {
+  /** Its composition resource name. */
+  readonly key: string;
+  readonly object: Value;
+  readonly machine: string;
+  readonly hash: string | undefined;
+  /** A live machine has referred to it, so its parts with `ignoreChanges` may be long out of date. */
+  readonly used: boolean;
+  readonly address: SecretAddress;
+}
+
+export function readSecret(key: string, object: Value): ObservedSecret | undefined {
+  const machine = annotationOf(object, MACHINE);
+  if (machine === undefined) return undefined;
+  const manifest = manifestOf(object);
+  return {
+    key,
+    object,
+    machine,
+    hash: annotationOf(object, CONTENT_HASH),
+    used: annotationOf(object, USED) === 'true',
+    address: { name: nameOf(manifest), namespace: namespaceOf(manifest) ?? '' },
+  };
+}
+
+/** A Secret that the wanted content would go in. */
+export interface FreshSecret {
+  readonly address: SecretAddress;
+  readonly keys: readonly string[];
+  /** A lost Secret is composed again under the name that its machine knows. */
+  body(address: SecretAddress): Data;
+}
+
+export function freshSecret(
+  subject: Subject,
+  { content }: Wanted,
+  surroundings: Surroundings,
+): FreshSecret | Problem {
+  const { machine } = subject;
+  const namespace = secretNamespace(subject, surroundings);
+  if (namespace === undefined) {
+    return new Problem(
+      'Unsupported',
+      'it has no metadata.namespace, so its Secret has nowhere to go. Set one in the Composition.',
+    );
+  }
+  const entries = CHANNELS.flatMap((channel) => {
+    const [key, payload] = [machine.kind.secretKeys?.[channel], content.payloads[channel]];
+    return key && payload ? [[key, payload.bytes] as const] : [];
+  });
+  // The bytes and not the hash, because the Secret is immutable and the hash leaves some of them out.
+  const suffix = digest(surroundings.composite.identity, machine.name, namespace, ...entries.flat());
+  return {
+    address: { name: composedName(machine.name, suffix), namespace },
+    keys: entries.map(([key]) => key),
+    body(address) {
+      const data = Object.fromEntries(
+        entries.map(([key, bytes]) => [key, Buffer.from(bytes).toString('base64')]),
+      );
+      return secretBody(address, data, { [MACHINE]: machine.name, [CONTENT_HASH]: content.hash }, machine);
+    },
+  };
+}
+
+/** The same Secret again, which is no write. `machine` is undefined once it is no longer desired. */
+export function keptSecretBody(secret: ObservedSecret, used: boolean, machine: Machine | undefined): Data {
+  const { object, address } = secret;
+  const manifest = manifestOf(object);
+  const annotations = {
+    [MACHINE]: secret.machine,
+    [CONTENT_HASH]: secret.hash,
+    [USED]: used ? 'true' : undefined,
+  };
+  if (manifest === object) return secretBody(address, manifest.at(['data']), annotations, undefined);
+  if (machine?.kind.wrapper) return secretBody(address, manifest.at(['data']), annotations, machine);
+  const metadata = { name: nameOf(object), namespace: namespaceOf(object), annotations };
+  return {
+    apiVersion: object.at(['apiVersion']),
+    kind: object.at(['kind']),
+    metadata,
+    spec: object.at(['spec']),
+  };
+}
+
+function secretBody(
+  address: SecretAddress,
+  data: Data,
+  annotations: Data,
+  machine: Machine | undefined,
+): Data {
+  const secret = { apiVersion: 'v1', kind: 'Secret', type: 'Opaque', immutable: true, data };
+  if (!machine?.kind.wrapper) return { ...secret, metadata: { ...address, annotations } };
+  return {
+    ...machine.kind.wrapper.wrap(machine.body, { ...secret, metadata: { ...address } }),
+    metadata: { name: address.name, namespace: namespaceOf(machine.body), annotations },
+  };
+}
+
+function secretNamespace(
+  { machine, observed }: Subject,
+  { composite, secretNamespace }: Surroundings,
+): string | undefined {
+  const { kind, body } = machine;
+  if (kind.groups[groupOf(manifestOf(body))] === 'Cluster') {
+    return kind.wrapper ? secretNamespace : (composite.namespace ?? secretNamespace);
+  }
+  // An observed resource keeps its namespace, whatever is desired.
+  return (observed && !kind.wrapper ? namespaceOf(observed) : undefined) ?? machine.namespace;
+}

@@ -33,7 +33,10 @@ export function unpack(bytes: Uint8Array, where: () => Place, budget: Budget): U
     unpacked = gunzipSync(bytes, { maxOutputLength: budget.bytes.left + bytes.length });
   } catch (error) {
     if ((error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE') throw budget.bytes.exceededAt(where());
-    throw new Flaw(where(), 'its gzip is cut short or damaged; compress it again, or store it as text');
+    throw new Flaw(
+      where(),
+      'its gzip is cut short, damaged or followed by other bytes; compress it again, or store it as text',
+    );
   }
   budget.bytes.spend(Math.max(0, unpacked.length - bytes.length), where);
   return unpacked;

@@ -1,9 +1,9 @@
-import { fromBase64 } from './base64.js';
+import { asBuffer, fromBase64 } from './base64.js';
 import { isGzip } from './decode.js';
 import { flawAt, type Flaw } from './flaw.js';
 import { detectExactFormat, detectType } from './formats.js';
 import { isMime } from './mime/entity.js';
-import type { Text } from './text.js';
+import { sourceText, type Text } from './text.js';
 
 const HEADER_LINE = /^[ \t]{0,80}(#cloud-config|#cloud-boothook|## template: jinja|#! ?\/)/im;
 const MISSPELLINGS = [
@@ -12,13 +12,33 @@ const MISSPELLINGS = [
   [/^(# {1,4}!|!#?|#) ?\/(usr|bin)\//, '#!'],
 ] as const;
 
+export function hasHeader(value: string): boolean {
+  return isMime(value.trimStart()) || (detectType(value) ?? detectExactFormat(value)) !== undefined;
+}
+
+/** Whether bytes are user data, or were plainly meant to be. */
+export function resemblesUserData(bytes: Uint8Array): boolean {
+  const value = asBuffer(bytes).toString();
+  return isGzip(bytes) || hasHeader(value) || nearMiss(sourceText('', value)) !== undefined;
+}
+
 /** Finds the likely reason why a text begins with no header that is known. */
 export function missingHeader(text: Text): Flaw {
+  const flaw = (detail: string) => flawAt(text, 0, detail);
+  if (text.value.trim() === '') return flaw('it is empty; give it content, or remove the reference');
+  if (text.value.includes('\0')) return flaw('it holds NUL bytes, as UTF-16 does; save it as UTF-8');
+  return (
+    nearMiss(text) ??
+    flaw(
+      'it has no header, so cloud-init would ignore it; begin it with "#cloud-config" or "#!", or set "format: Opaque" if something else reads it',
+    )
+  );
+}
+
+function nearMiss(text: Text): Flaw | undefined {
   const start = text.value.trimStart().slice(0, 8192);
   const flaw = (detail: string) => flawAt(text, 0, detail);
 
-  if (start === '') return flaw('it is empty; give it content, or remove the reference');
-  if (start.includes('\0')) return flaw('it holds NUL bytes, as UTF-16 does; save it as UTF-8');
   if (hidesHeader(start)) {
     return flaw(
       'it is base64, which cloud-init would ignore; store the plain text, or set "encoding: Base64" on the reference',
@@ -39,9 +59,7 @@ export function missingHeader(text: Text): Flaw {
   if (/^variant: *["']?(fcos|flatcar|openshift|r4e|fiot)/m.test(start)) {
     return flaw('it is a Butane config, which no machine reads; turn it into Ignition with butane');
   }
-  return flaw(
-    'it has no header, so cloud-init would ignore it; begin it with "#cloud-config" or "#!", or set "format: Opaque" if something else reads it',
-  );
+  return undefined;
 }
 
 function hidesHeader(text: string, layers = 3): boolean {
@@ -49,7 +67,5 @@ function hidesHeader(text: string, layers = 3): boolean {
   const bytes = fromBase64(packed.slice(0, packed.length - (packed.length % 4)));
   if (layers === 0 || !bytes?.length) return false;
   const inner = bytes.toString();
-  const known =
-    isGzip(bytes) || isMime(inner) || (detectType(inner) ?? detectExactFormat(inner)) !== undefined;
-  return known || hidesHeader(inner, layers - 1);
+  return isGzip(bytes) || hasHeader(inner) || hidesHeader(inner, layers - 1);
 }

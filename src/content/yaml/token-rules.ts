@@ -22,7 +22,7 @@ const KEY_TOKENS = new Set<TokenKind>([
 
 /** Follows the tokens, and refuses those that `yaml` accepts and PyYAML does not. */
 export class TokenRules {
-  flowDepth = 0;
+  private flowDepth = 0;
   private lineStart = 0;
   /** Where what could be a key begins, if it stands on this line. */
   private keyStart: number | undefined;

@@ -25,14 +25,6 @@ export function* parseTokens(text: Text, budget: Budget): Generator<CST.Token> {
       budget.tokens.spend(cost(kind, lexeme), here);
       rules.check(kind, lexeme, parser.offset);
     }
-    // PyYAML reads the dash of `[su, -, root]` as text.
-    if (
-      kind === 'seq-item-ind' &&
-      rules.flowDepth > 0 &&
-      /[,\]}]/.test(text.value.charAt(parser.offset + 1))
-    ) {
-      yield* parser.next(CST.SCALAR);
-    }
     yield* parser.next(lexeme);
     // The stack also holds the document and a scalar.
     if (parser.stack.length > MAX_LEVELS + 2) throw tooDeep(here());

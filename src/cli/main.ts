@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { checkCommand } from './check/command.js';
 import { previewCommand } from './preview/command.js';
 import { serveCommand } from './serve.js';
 import { UsageError } from './usage-error.js';
@@ -8,7 +9,8 @@ const program = new Command('function-userdata')
   .description('Delivers user data from Secrets and ConfigMaps to the machines of a Crossplane Composition.')
   .version(manifest.version)
   .addCommand(serveCommand(), { isDefault: true })
-  .addCommand(previewCommand());
+  .addCommand(previewCommand())
+  .addCommand(checkCommand());
 
 // A reader such as `head` may stop early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

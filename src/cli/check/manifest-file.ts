@@ -1,0 +1,111 @@
+import { isUtf8 } from 'node:buffer';
+import { type Document, isNode, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar } from 'yaml';
+import { hasHeader } from '../../content/missing-header.js';
+import { kindOf } from '../../model/object.js';
+import type { Json, Path, Value } from '../../model/value.js';
+import { valueOf } from '../../server/wire/index.js';
+import type { Diagnostic, Position } from './diagnose.js';
+
+/** The parser needs about a kilobyte for each. */
+const MAX_TOKENS = 500_000;
+
+/** A Kubernetes object that knows where its fields are written. */
+export interface Manifest {
+  readonly object: Value;
+  spot(path: Path): Spot;
+}
+
+export interface Spot extends Position {
+  /** Given for a `|` or `>` scalar: its lines as the file has them, from the one below `line`. */
+  readonly block?: { readonly folded: boolean; readonly lines: readonly string[] };
+}
+
+export interface ManifestFile {
+  readonly manifests: Manifest[];
+  readonly errors: Diagnostic[];
+}
+
+/** Undefined unless the file holds Kubernetes objects. User data may quote some, so its header decides first. */
+export function readManifestFile(bytes: Uint8Array): ManifestFile | undefined {
+  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+  if (!isUtf8(bytes) || hasHeader(text) || !text.includes('apiVersion')) return undefined;
+
+  const file: ManifestFile = { manifests: [], errors: [] };
+  const refuse = (position: Position, message: string) =>
+    file.errors.push({ ...position, severity: 'error', message });
+  if (isTooLong(text)) {
+    refuse({ line: 1, column: 1 }, 'this manifest passes the limit of 500,000 tokens; split it');
+    return file;
+  }
+  const lineCounter = new LineCounter();
+  const positionOf = (offset: number): Position => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { line, column: col };
+  };
+  // The parser's messages quote the file, and its check for duplicate keys is quadratic.
+  const options = {
+    lineCounter,
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'silent',
+  } as const;
+  const documents = parseAllDocuments(text, options);
+  if (!documents.some((it) => it.errors.length > 0 || (it.has('apiVersion') && it.has('kind'))))
+    return undefined;
+
+  for (const document of documents) {
+    const [error] = document.errors;
+    const root = error ? undefined : rootOf(document);
+    if (error) {
+      const cause = error.code.toLowerCase().replaceAll('_', ' ');
+      refuse(
+        positionOf(error.pos[0]),
+        `this manifest is not valid YAML (${cause}); fix its indentation or quotes`,
+      );
+    } else if (!root) {
+      refuse(
+        positionOf(document.range[0]),
+        'this manifest has a bad alias, or too many aliases or levels; write it out',
+      );
+    } else {
+      const spot = (path: Path): Spot => {
+        const node = document.getIn(path, true);
+        if (!isNode(node)) return spot(path.slice(0, -1));
+        return { ...positionOf(node.range?.[0] ?? 0), ...(isScalar(node) && blockOf(node, text)) };
+      };
+      for (const at of objectPaths(root)) {
+        file.manifests.push({ object: root.at(at), spot: (path) => spot([...at, ...path]) });
+      }
+    }
+  }
+  return file;
+}
+
+function isTooLong(text: string): boolean {
+  const tokens = new Lexer().lex(text);
+  for (let count = 0; count <= MAX_TOKENS; count++) if (tokens.next().done) return false;
+  return true;
+}
+
+function rootOf(document: Document): Value | undefined {
+  try {
+    return valueOf(document.toJS() as Json);
+  } catch {
+    return undefined;
+  }
+}
+
+function objectPaths(root: Value): Path[] {
+  if (!kindOf(root).endsWith('List')) return [[]];
+  return root
+    .at(['items'])
+    .items()
+    .map((_, index) => ['items', index]);
+}
+
+function blockOf({ type, range }: Scalar, text: string): Pick<Spot, 'block'> {
+  if (!range || !type?.startsWith('BLOCK')) return {};
+  const lines = text.slice(range[0], range[1]).replace(/\n$/, '').split('\n').slice(1);
+  return { block: { folded: type === 'BLOCK_FOLDED', lines } };
+}

@@ -1,0 +1,24 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: baseline
+  namespace: platform
+data:
+  cloud-config: |
+    #cloud-config
+    ssh_pwauth: false
+    users:
+    - name: operator
+    packages: [chrony]
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: boot
+  namespace: team-a
+stringData:
+  userdata: |
+    #cloud-config
+    users:
+    - name: deploy
+    packages: [nginx]

@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: boot
+  namespace: team-a
+  labels: {userdata: boot}
+stringData:
+  userdata: |
+    #cloud-config
+    packages: [nginx]
+    runcmd:
+    - systemctl enable --now nginx

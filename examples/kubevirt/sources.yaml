@@ -1,0 +1,15 @@
+apiVersion: v1
+kind: Secret
+metadata:
+  name: boot
+  namespace: team-a
+stringData:
+  userdata: |
+    #cloud-config
+    packages: [nginx]
+    runcmd:
+    - systemctl enable --now nginx
+  networkdata: |
+    version: 2
+    ethernets:
+      eth0: {dhcp4: true}

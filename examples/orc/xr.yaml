@@ -1,0 +1,6 @@
+apiVersion: example.org/v1
+kind: XServer
+metadata:
+  name: web
+  namespace: team-a
+spec: {}

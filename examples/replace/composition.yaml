@@ -1,0 +1,44 @@
+# An edit to the shared ConfigMap replaces the machines of every XR of this Composition: two at a time, on
+# Saturday nights.
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: replace
+spec:
+  compositeTypeRef: {apiVersion: example.org/v1, kind: XServer}
+  mode: Pipeline
+  pipeline:
+  - step: machines
+    functionRef: {name: function-go-templating}
+    input:
+      apiVersion: gotemplating.fn.crossplane.io/v1beta1
+      kind: GoTemplate
+      source: Inline
+      inline:
+        template: |
+          {{- range $n := until (int .observed.composite.resource.spec.count) }}
+          ---
+          apiVersion: compute.openstack.m.crossplane.io/v1alpha1
+          kind: InstanceV2
+          metadata:
+            annotations:
+              gotemplating.fn.crossplane.io/composition-resource-name: worker-{{ $n }}
+          spec:
+            forProvider:
+              name: worker-{{ $n }}
+              flavorName: m1.small
+              imageName: ubuntu-24.04
+          {{- end }}
+  - step: userdata
+    functionRef: {name: function-userdata}
+    input:
+      apiVersion: userdata.fn.crossplane.io/v1beta1
+      kind: Input
+      machines:
+      - match: {names: ["worker-*"]}
+        userData:
+        - configMapRef: {namespace: platform, name: worker}
+        onChange: Replace
+        maxUnavailable: 2
+        settle: 10m
+        window: {schedule: "0 2 * * 6", duration: 4h, timeZone: Europe/Berlin}

@@ -1,0 +1,21 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: boot
+  namespace: team-a
+data:
+  user-data: |
+    #cloud-config
+    users:
+    - name: from-configmap
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: boot
+  namespace: team-a
+stringData:
+  user-data: |
+    #cloud-config
+    users:
+    - name: from-secret

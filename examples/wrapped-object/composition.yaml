@@ -1,0 +1,39 @@
+# The machine lives in another cluster. Its Secret is wrapped in an Object too, and lands beside it.
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: wrapped-object
+spec:
+  compositeTypeRef: {apiVersion: example.org/v1, kind: XServer}
+  mode: Pipeline
+  pipeline:
+  - step: machines
+    functionRef: {name: function-patch-and-transform}
+    input:
+      apiVersion: pt.fn.crossplane.io/v1beta1
+      kind: Resources
+      resources:
+      - name: vm
+        base:
+          apiVersion: kubernetes.m.crossplane.io/v1alpha1
+          kind: Object
+          spec:
+            providerConfigRef: {kind: ClusterProviderConfig, name: edge}
+            forProvider:
+              manifest:
+                apiVersion: kubevirt.io/v1
+                kind: VirtualMachine
+                metadata: {name: web, namespace: machines}
+                spec:
+                  runStrategy: Always
+                  template:
+                    spec:
+                      domain:
+                        memory: {guest: 2Gi}
+                        devices:
+                          disks:
+                          - {name: root, disk: {bus: virtio}}
+                      volumes:
+                      - {name: root, persistentVolumeClaim: {claimName: web-root}}
+  - step: userdata
+    functionRef: {name: function-userdata}

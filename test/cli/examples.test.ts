@@ -1,0 +1,22 @@
+import { expect, test } from '@jest/globals';
+import { EXAMPLE_GUESTS, EXAMPLES, guestsIn, readYaml, readYamlFile } from '../support/examples.js';
+import { rowOf } from '../support/kinds/machines.js';
+import { KIND_ROWS } from '../support/kinds/table.js';
+import { functionUserdata } from './run.js';
+
+test.each(EXAMPLES)('the machines of %s boot with their sources', (name) => {
+  const { status, stdout, stderr } = functionUserdata(['preview', `examples/${name}`, '--output', 'yaml']);
+  const [xr] = readYamlFile(`examples/${name}/xr.yaml`);
+
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect(guestsIn(readYaml(stdout), xr.metadata.namespace)).toEqual(EXAMPLE_GUESTS[name]);
+});
+
+test('each kind has an example', () => {
+  const bases = EXAMPLES.flatMap(
+    (name) => readYamlFile(`examples/${name}/composition.yaml`)[0].spec.pipeline[0].input.resources ?? [],
+  );
+  const titles = bases.map(({ base }) => rowOf(base).title);
+
+  expect(titles).toEqual(expect.arrayContaining(KIND_ROWS.map(({ title }) => title)));
+});

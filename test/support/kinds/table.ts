@@ -1,0 +1,315 @@
+// One row for each kind. Every suite that says "each kind" runs over this table.
+import { createHash } from 'node:crypto';
+import type { Body } from '../wire.js';
+import { asIs, base64, base64IfValid, everyBase64LayerOff, throughTerraform } from './decoding.js';
+
+export type Scope = 'Cluster' | 'Namespaced';
+
+/** Reads one key of the Secret that a machine names. The namespace defaults to the machine's. */
+export type ReadSecret = (name: string | undefined, key: string, namespace?: string) => Buffer | undefined;
+
+export interface Guest {
+  userData?: Buffer;
+  customData?: Buffer;
+  networkData?: Buffer;
+}
+
+export interface KindRow {
+  /** As the manual's table of kinds has it. */
+  title: string;
+  kind: string;
+  /** Every served version. */
+  apiVersions: Record<string, Scope>;
+  /** The least that its CRD accepts, with no user data. */
+  spec(apiVersion: string): Body;
+  /** What the provider hands to the guest. */
+  guest(machine: Body, secret: ReadSecret): Guest;
+  /** What the provider writes back into a live object. */
+  echo?(machine: Body, guest: Guest): void;
+  change: 'Harmless' | 'Changeable' | 'Restarts' | 'Refused' | 'Template';
+  usesSecret?: boolean;
+  otherChannel?: 'customData' | 'networkData';
+  /** The most bytes of plain text that it takes uncompressed. */
+  limit: number;
+  gzips: boolean;
+  /** What the function's input must say for it to know the kind. */
+  input?: Body;
+}
+
+const MIB = 1024 * 1024;
+/** 65,535 characters of base64. */
+const NOVA = 49_149;
+
+const versions = (group: string, scope: Scope, ...names: string[]) =>
+  Object.fromEntries(names.map((name) => [`${group}/${name}`, scope]));
+const forProvider = (fields: Body) => () => ({ forProvider: structuredClone(fields) });
+const sha1 = (text = '') => createHash('sha1').update(text).digest();
+const named = (secret: ReadSecret, reference?: Body) =>
+  secret(reference?.name, reference?.key, reference?.namespace);
+
+function observe(machine: Body, fields: Body) {
+  machine.status = { ...machine.status, atProvider: { ...machine.status?.atProvider, ...fields } };
+}
+
+const awsVersions = {
+  ...versions('ec2.aws.upbound.io', 'Cluster', 'v1beta1', 'v1beta2'),
+  ...versions('ec2.aws.m.upbound.io', 'Namespaced', 'v1beta1'),
+};
+const device = forProvider({ plan: 'c3.small.x86', metro: 'da', operatingSystem: 'ubuntu_24_04' });
+/** Before v1beta2, upjet had a list of one wherever it now has an object. */
+const block = (apiVersion: string, fields: Body) =>
+  apiVersion.endsWith('.upbound.io/v1beta1') && !apiVersion.includes('.m.') ? [fields] : fields;
+
+export const KIND_ROWS: KindRow[] = [
+  {
+    title: 'Equinix Device (native)',
+    kind: 'Device',
+    apiVersions: versions('server.metal.equinix.com', 'Cluster', 'v1alpha2'),
+    spec: device,
+    guest: ({ spec: { forProvider } }) => ({
+      userData: asIs(forProvider.userdata),
+      customData: asIs(forProvider.customData),
+    }),
+    echo({ spec: { forProvider } }, { userData }) {
+      forProvider.userdata ??= userData?.toString() ?? '';
+    },
+    change: 'Harmless',
+    otherChannel: 'customData',
+    limit: 262_144,
+    gzips: false,
+  },
+  {
+    title: 'Equinix Device (jet)',
+    kind: 'Device',
+    apiVersions: versions('metal.equinix.jet.crossplane.io', 'Cluster', 'v1alpha1'),
+    spec: device,
+    guest: ({ spec: { forProvider } }, secret) => ({
+      userData: asIs(throughTerraform(named(secret, forProvider.userDataSecretRef))),
+      customData: asIs(throughTerraform(named(secret, forProvider.customDataSecretRef))),
+    }),
+    change: 'Refused',
+    usesSecret: true,
+    otherChannel: 'customData',
+    limit: MIB,
+    gzips: false,
+  },
+  {
+    title: 'OpenStack InstanceV2',
+    kind: 'InstanceV2',
+    apiVersions: {
+      ...versions('compute.openstack.crossplane.io', 'Cluster', 'v1alpha1'),
+      ...versions('compute.openstack.m.crossplane.io', 'Namespaced', 'v1alpha1'),
+    },
+    spec: forProvider({ name: 'web', flavorName: 'm1.small', imageName: 'ubuntu-24.04' }),
+    guest: ({ spec }) => ({ userData: base64IfValid(spec.forProvider.userData) }),
+    echo: (machine) =>
+      observe(machine, { userData: sha1(machine.spec.forProvider.userData).toString('hex') }),
+    change: 'Refused',
+    limit: NOVA,
+    gzips: true,
+  },
+  {
+    title: 'ORC Server',
+    kind: 'Server',
+    apiVersions: versions('openstack.k-orc.cloud', 'Namespaced', 'v1alpha1'),
+    spec: () => ({
+      cloudCredentialsRef: { cloudName: 'openstack', secretName: 'clouds' },
+      resource: { imageRef: 'ubuntu', flavorRef: 'small', ports: [{ portRef: 'web' }] },
+    }),
+    guest: ({ spec }, secret) => ({
+      userData: base64IfValid(secret(spec.resource.userData?.secretRef, 'value')),
+    }),
+    change: 'Refused',
+    usesSecret: true,
+    limit: NOVA,
+    gzips: true,
+  },
+  {
+    title: 'VM Operator VirtualMachine',
+    kind: 'VirtualMachine',
+    apiVersions: versions(
+      'vmoperator.vmware.com',
+      'Namespaced',
+      ...[1, 2, 3, 4, 5, 6].map((n) => `v1alpha${n}`),
+    ),
+    spec: () => ({ className: 'best-effort-small', imageName: 'ubuntu-24.04' }),
+    guest({ apiVersion, spec: { vmMetadata, bootstrap } }, secret) {
+      const v1alpha1 = vmMetadata?.transport === 'CloudInit' ? vmMetadata.secretName : undefined;
+      const value = apiVersion.endsWith('/v1alpha1')
+        ? secret(v1alpha1, 'user-data')
+        : named(secret, bootstrap?.cloudInit?.rawCloudConfig);
+      return { userData: everyBase64LayerOff(value) };
+    },
+    change: 'Changeable',
+    usesSecret: true,
+    limit: MIB,
+    gzips: true,
+  },
+  {
+    title: 'AWS Instance',
+    kind: 'Instance',
+    apiVersions: awsVersions,
+    spec: forProvider({ region: 'eu-central-1', instanceType: 't3.small' }),
+    guest: ({ spec: { forProvider } }) => ({
+      userData: base64IfValid(forProvider.userData) ?? base64(forProvider.userDataBase64),
+    }),
+    echo: (machine) => observe(machine, { userDataBase64: machine.spec.forProvider.userDataBase64 }),
+    change: 'Restarts',
+    limit: 16_384,
+    gzips: true,
+  },
+  {
+    title: 'AWS LaunchTemplate',
+    kind: 'LaunchTemplate',
+    apiVersions: awsVersions,
+    spec: forProvider({ region: 'eu-central-1', instanceType: 't3.small' }),
+    guest: ({ spec }) => ({ userData: base64(spec.forProvider.userData) }),
+    echo: (machine) => observe(machine, { userData: machine.spec.forProvider.userData }),
+    change: 'Template',
+    limit: 16_384,
+    gzips: true,
+  },
+  {
+    title: 'GCP Instance',
+    kind: 'Instance',
+    apiVersions: {
+      ...versions('compute.gcp.upbound.io', 'Cluster', 'v1beta2'),
+      ...versions('compute.gcp.m.upbound.io', 'Namespaced', 'v1beta1'),
+    },
+    spec: forProvider({
+      zone: 'europe-west3-a',
+      machineType: 'e2-small',
+      bootDisk: { initializeParams: { image: 'ubuntu-os-cloud/ubuntu-2404-lts-amd64' } },
+      networkInterface: [{ network: 'default' }],
+      metadata: { 'enable-oslogin': 'TRUE' },
+    }),
+    guest({ spec }) {
+      const { metadata } = spec.forProvider;
+      return {
+        userData: (metadata['user-data-encoding'] === 'base64' ? base64 : asIs)(metadata['user-data']),
+      };
+    },
+    echo: (machine) => observe(machine, { metadata: { ...machine.spec.forProvider.metadata } }),
+    change: 'Harmless',
+    limit: 262_144,
+    gzips: true,
+  },
+  {
+    title: 'Azure LinuxVirtualMachine',
+    kind: 'LinuxVirtualMachine',
+    apiVersions: {
+      ...versions('compute.azure.upbound.io', 'Cluster', 'v1beta1', 'v1beta2'),
+      ...versions('compute.azure.m.upbound.io', 'Namespaced', 'v1beta1'),
+    },
+    spec: (apiVersion) => ({
+      forProvider: {
+        location: 'West Europe',
+        size: 'Standard_B1s',
+        osDisk: block(apiVersion, { caching: 'ReadWrite', storageAccountType: 'Standard_LRS' }),
+      },
+    }),
+    guest: ({ spec: { forProvider } }, secret) => ({
+      userData: base64(named(secret, forProvider.customDataSecretRef) ?? forProvider.userData),
+    }),
+    change: 'Refused',
+    usesSecret: true,
+    limit: 65_535,
+    gzips: true,
+  },
+  {
+    title: 'Hetzner Server',
+    kind: 'Server',
+    apiVersions: {
+      ...versions('server.hetzner.crossplane.io', 'Cluster', 'v1alpha1'),
+      ...versions('server.hetzner.m.crossplane.io', 'Namespaced', 'v1alpha1'),
+    },
+    spec: forProvider({ name: 'web', serverType: 'cx22', image: 'ubuntu-24.04' }),
+    guest: ({ spec }) => ({ userData: base64IfValid(throughTerraform(spec.forProvider.userData)) }),
+    echo: (machine) =>
+      observe(machine, { userData: sha1(machine.spec.forProvider.userData).toString('base64') }),
+    change: 'Refused',
+    limit: 32_768,
+    gzips: true,
+  },
+  {
+    title: 'KubeVirt VirtualMachine',
+    kind: 'VirtualMachine',
+    apiVersions: versions('kubevirt.io', 'Namespaced', 'v1'),
+    spec: () => ({
+      runStrategy: 'Always',
+      template: {
+        spec: {
+          domain: { devices: { disks: [{ name: 'root', disk: { bus: 'virtio' } }] } },
+          volumes: [{ name: 'root', persistentVolumeClaim: { claimName: 'web-root' } }],
+        },
+      },
+    }),
+    guest({ spec: { template } }, secret) {
+      const attached = template.spec.volumes.filter((volume) =>
+        template.spec.domain.devices.disks.some((disk) => disk.name === volume.name),
+      );
+      const source = attached.map((it) => it.cloudInitNoCloud ?? it.cloudInitConfigDrive).find(Boolean) ?? {};
+      const read = (channel: string, reference?: Body) =>
+        secret(reference?.name, channel.toLowerCase()) ??
+        secret(reference?.name, channel) ??
+        asIs(source[channel]) ??
+        base64(source[`${channel}Base64`]);
+      return {
+        userData: read('userData', source.secretRef),
+        networkData: read('networkData', source.networkDataSecretRef),
+      };
+    },
+    echo({ spec: { template } }) {
+      template.spec.domain.machine ??= { type: 'q35' };
+    },
+    change: 'Changeable',
+    usesSecret: true,
+    otherChannel: 'networkData',
+    limit: MIB,
+    gzips: true,
+  },
+  {
+    title: 'Metal3 BareMetalHost',
+    kind: 'BareMetalHost',
+    apiVersions: versions('metal3.io', 'Namespaced', 'v1alpha1'),
+    spec: () => ({ online: true, image: { url: 'https://images.example.org/ubuntu-24.04.qcow2' } }),
+    guest({ spec }, secret) {
+      const read = (key: string) =>
+        secret(spec[key]?.name, key, spec[key]?.namespace) ??
+        secret(spec[key]?.name, 'value', spec[key]?.namespace);
+      return { userData: read('userData'), networkData: read('networkData') };
+    },
+    change: 'Changeable',
+    usesSecret: true,
+    otherChannel: 'networkData',
+    limit: MIB,
+    gzips: false,
+  },
+];
+
+export const TAUGHT_ROW: KindRow = {
+  title: 'A kind from the input',
+  kind: 'Box',
+  apiVersions: versions('example.org', 'Namespaced', 'v1'),
+  spec: forProvider({ size: 'small' }),
+  guest: ({ spec }) => ({ userData: base64(spec.forProvider.cloudInit) }),
+  change: 'Changeable',
+  limit: 24_576,
+  gzips: true,
+  input: {
+    kinds: [
+      {
+        group: 'example.org',
+        kind: 'Box',
+        fieldPath: 'spec.forProvider.cloudInit',
+        encoding: 'Base64',
+        maxBytes: 32_768,
+      },
+    ],
+  },
+};
+
+export const OBJECT_VERSIONS = {
+  ...versions('kubernetes.crossplane.io', 'Cluster', 'v1alpha1', 'v1alpha2'),
+  ...versions('kubernetes.m.crossplane.io', 'Namespaced', 'v1alpha1'),
+};

@@ -15,6 +15,7 @@ import {
 import { windowSchema } from './window.js';
 
 // The one definition of the input: its types, validation, CRD, JSON Schema and reference page.
+// An object with a title has a section of its own on that page.
 
 export const INPUT_VERSION = 'v1beta1';
 
@@ -26,15 +27,20 @@ function exactlyOneOf(fields: Record<string, unknown>) {
   );
 }
 
+/** The same rule, as JSON Schema says it. */
+const oneOf = (fields: Record<string, unknown>) => Object.keys(fields).map((name) => ({ required: [name] }));
+
 const readsStatus = (path: Path | undefined) => path?.[0] === 'status';
 const STATUS_NEEDS_IGNORE_CHANGES = {
   path: ['ignoreChanges'],
   error: 'must be true for what is read from status, or a machine could cause its own replacement for ever',
 };
 
+const reference = referenceSchema.meta({ title: 'Reference' });
+
 const objectSources = {
-  secretRef: referenceSchema.optional().describe('A key of a Secret.'),
-  configMapRef: referenceSchema.optional().describe('A key of a ConfigMap.'),
+  secretRef: reference.optional().describe('A key of a Secret.'),
+  configMapRef: reference.optional().describe('A key of a ConfigMap.'),
 };
 
 const ignoreChanges = z
@@ -44,7 +50,10 @@ const ignoreChanges = z
 
 const partSources = {
   ...objectSources,
-  credentialsRef: credentialsReferenceSchema.optional().describe("A key of the pipeline step's credentials."),
+  credentialsRef: credentialsReferenceSchema
+    .meta({ title: 'Reference' })
+    .optional()
+    .describe("A key of the pipeline step's credentials."),
   inline: z.string().min(1, 'must not be empty').optional().describe('The content itself.'),
   declared: z
     .strictObject({
@@ -64,7 +73,8 @@ const part = z
     ignoreChanges,
   })
   .check(exactlyOneOf(partSources))
-  .refine((it) => it.ignoreChanges || !readsStatus(it.declared?.fieldPath), STATUS_NEEDS_IGNORE_CHANGES);
+  .refine((it) => it.ignoreChanges || !readsStatus(it.declared?.fieldPath), STATUS_NEEDS_IGNORE_CHANGES)
+  .meta({ title: 'Part', oneOf: oneOf(partSources) });
 
 const onePart = z.array(part).max(1, 'takes one part at most');
 
@@ -85,7 +95,8 @@ const value = z
   .refine(
     (it) => it.ignoreChanges || !readsStatus(it.fromCompositeFieldPath ?? it.fromResourceFieldPath),
     STATUS_NEEDS_IGNORE_CHANGES,
-  );
+  )
+  .meta({ title: 'Value', oneOf: oneOf(valueSources) });
 
 const someNames = z.array(z.string().min(1)).min(1, 'must not be empty');
 
@@ -166,10 +177,13 @@ export const inputSchema = z.strictObject({
     .prefault('60s')
     .describe('How soon Crossplane calls again to notice a changed source.'),
   machines: z
-    .array(entrySchema)
+    .array(entrySchema.meta({ title: 'Entry' }))
     .optional()
     .describe('The first match wins. When given, only machines that match get user data.'),
-  kinds: z.array(customKind).optional().describe('Machine kinds of your own.'),
+  kinds: z
+    .array(customKind.meta({ title: 'Custom kind' }))
+    .optional()
+    .describe('Machine kinds of your own.'),
 });
 
 export type Input = z.output<typeof inputSchema>;

@@ -1,0 +1,721 @@
+# Generated from src/input by `npm run generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: inputs.userdata.fn.crossplane.io
+spec:
+  group: userdata.fn.crossplane.io
+  names:
+    kind: Input
+    listKind: InputList
+    plural: inputs
+    singular: input
+    categories:
+      - crossplane
+  scope: Namespaced
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          description: The input of a pipeline step that calls function-userdata. It is not applied by itself.
+          type: object
+          properties:
+            apiVersion:
+              description: The version of this input.
+              type: string
+              enum:
+                - userdata.fn.crossplane.io/v1beta1
+            kind:
+              description: The kind of this input.
+              type: string
+              enum:
+                - Input
+            metadata:
+              type: object
+            allowedNamespaces:
+              description: Namespaces besides its own that an XR or machine may name. "*" opens all.
+              type: array
+              items:
+                type: string
+                maxLength: 63
+                pattern: ^(\*|[a-z0-9]([-a-z0-9]*[a-z0-9])?)$
+            sourceLabels:
+              description: Labels that a Secret must carry when an XR or machine names it.
+              type: object
+              additionalProperties:
+                type: string
+                maxLength: 63
+                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+            secretNamespace:
+              default: crossplane-system
+              description: Where a cluster-scoped machine's Secret and a cluster-scoped XR's tickets go.
+              type: string
+              maxLength: 63
+              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+            ttl:
+              description: How soon Crossplane calls again to notice a changed source.
+              default: 60s
+              type: string
+              maxLength: 63
+              pattern: ^(0|(([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)$
+            machines:
+              description: The first match wins. When given, only machines that match get user data.
+              type: array
+              items:
+                type: object
+                title: Entry
+                properties:
+                  match:
+                    description: "Needs all of its fields, and any one item of a list. Default: every machine."
+                    type: object
+                    properties:
+                      names:
+                        description: Composition resource names, in which * stands for any text.
+                        minItems: 1
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                      kinds:
+                        description: Kind or Kind.group. An Object matches as the kind that it wraps.
+                        minItems: 1
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                      labels:
+                        description: Labels that the desired machine carries.
+                        type: object
+                        additionalProperties:
+                          type: string
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                  userData:
+                    description: "The parts of the user data, in order. Default: what is declared."
+                    type: array
+                    items:
+                      type: object
+                      title: Part
+                      oneOf:
+                        - required:
+                            - secretRef
+                        - required:
+                            - configMapRef
+                        - required:
+                            - credentialsRef
+                        - required:
+                            - inline
+                        - required:
+                            - declared
+                      properties:
+                        secretRef:
+                          description: A key of a Secret.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        configMapRef:
+                          description: A key of a ConfigMap.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        credentialsRef:
+                          description: A key of the pipeline step's credentials.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                              description: The name of one of the pipeline step's credentials.
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        inline:
+                          description: The content itself.
+                          type: string
+                          minLength: 1
+                        declared:
+                          description: What the machine names or, where it names nothing, what the XR names.
+                          type: object
+                          properties:
+                            optional:
+                              description: Leave this out when nothing is declared.
+                              type: boolean
+                            fieldPath:
+                              description: "Where to read the XR's fields. Default: spec and spec.parameters."
+                              type: string
+                        template:
+                          default: false
+                          description: Replace ((values.NAME)) and ((machine.name)).
+                          type: boolean
+                        ignoreChanges:
+                          default: false
+                          description: Leave this out of the hash, so that a change to it marks no machine.
+                          type: boolean
+                  customData:
+                    description: "Custom data, as one part. Default: what is declared."
+                    maxItems: 1
+                    type: array
+                    items:
+                      type: object
+                      title: Part
+                      oneOf:
+                        - required:
+                            - secretRef
+                        - required:
+                            - configMapRef
+                        - required:
+                            - credentialsRef
+                        - required:
+                            - inline
+                        - required:
+                            - declared
+                      properties:
+                        secretRef:
+                          description: A key of a Secret.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        configMapRef:
+                          description: A key of a ConfigMap.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        credentialsRef:
+                          description: A key of the pipeline step's credentials.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                              description: The name of one of the pipeline step's credentials.
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        inline:
+                          description: The content itself.
+                          type: string
+                          minLength: 1
+                        declared:
+                          description: What the machine names or, where it names nothing, what the XR names.
+                          type: object
+                          properties:
+                            optional:
+                              description: Leave this out when nothing is declared.
+                              type: boolean
+                            fieldPath:
+                              description: "Where to read the XR's fields. Default: spec and spec.parameters."
+                              type: string
+                        template:
+                          default: false
+                          description: Replace ((values.NAME)) and ((machine.name)).
+                          type: boolean
+                        ignoreChanges:
+                          default: false
+                          description: Leave this out of the hash, so that a change to it marks no machine.
+                          type: boolean
+                  networkData:
+                    description: "Network data, as one part. Default: what is declared."
+                    maxItems: 1
+                    type: array
+                    items:
+                      type: object
+                      title: Part
+                      oneOf:
+                        - required:
+                            - secretRef
+                        - required:
+                            - configMapRef
+                        - required:
+                            - credentialsRef
+                        - required:
+                            - inline
+                        - required:
+                            - declared
+                      properties:
+                        secretRef:
+                          description: A key of a Secret.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        configMapRef:
+                          description: A key of a ConfigMap.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        credentialsRef:
+                          description: A key of the pipeline step's credentials.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              minLength: 1
+                              description: The name of one of the pipeline step's credentials.
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        inline:
+                          description: The content itself.
+                          type: string
+                          minLength: 1
+                        declared:
+                          description: What the machine names or, where it names nothing, what the XR names.
+                          type: object
+                          properties:
+                            optional:
+                              description: Leave this out when nothing is declared.
+                              type: boolean
+                            fieldPath:
+                              description: "Where to read the XR's fields. Default: spec and spec.parameters."
+                              type: string
+                        template:
+                          default: false
+                          description: Replace ((values.NAME)) and ((machine.name)).
+                          type: boolean
+                        ignoreChanges:
+                          default: false
+                          description: Leave this out of the hash, so that a change to it marks no machine.
+                          type: boolean
+                  values:
+                    description: Values for templates, by name.
+                    type: object
+                    additionalProperties:
+                      type: object
+                      title: Value
+                      oneOf:
+                        - required:
+                            - secretRef
+                        - required:
+                            - configMapRef
+                        - required:
+                            - fromResourceFieldPath
+                        - required:
+                            - fromCompositeFieldPath
+                        - required:
+                            - value
+                      properties:
+                        secretRef:
+                          description: A key of a Secret.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        configMapRef:
+                          description: A key of a ConfigMap.
+                          type: object
+                          required:
+                            - name
+                          title: Reference
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              description: The name of the object.
+                            namespace:
+                              description: "Default: the namespace of the XR or its claim, else the machine's."
+                              type: string
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            matchLabels:
+                              description: Labels that the object carries. Crossplane 1.x can fetch it only by these.
+                              type: object
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            key:
+                              description: "The key to read. Default: the only key, else the only usual one."
+                              type: string
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                            optional:
+                              description: Leave this out when the object or key is missing.
+                              type: boolean
+                            encoding:
+                              description: Remove one layer of base64 from the value.
+                              type: string
+                              enum:
+                                - Base64
+                        fromResourceFieldPath:
+                          description: A field of the desired machine.
+                          type: string
+                        fromCompositeFieldPath:
+                          description: A field of the XR.
+                          type: string
+                        value:
+                          description: The text itself.
+                          type: string
+                        default:
+                          description: The text to use when the source is missing.
+                          type: string
+                        ignoreChanges:
+                          default: false
+                          description: Leave this out of the hash, so that a change to it marks no machine.
+                          type: boolean
+                  format:
+                    default: Auto
+                    description: Auto checks the content. Multipart also wraps a single part. Opaque delivers exact bytes.
+                    type: string
+                    enum:
+                      - Auto
+                      - Multipart
+                      - Opaque
+                  compression:
+                    default: Auto
+                    description: Auto gzips content that does not fit otherwise.
+                    type: string
+                    enum:
+                      - Auto
+                      - Never
+                  onChange:
+                    default: Annotate
+                    description: What happens to a live machine when its content changes.
+                    type: string
+                    enum:
+                      - Annotate
+                      - Update
+                      - Reinstall
+                      - Replace
+                      - Ignore
+                  approval:
+                    default: Automatic
+                    description: With Manual, Update, Reinstall and Replace wait for a token on the XR.
+                    type: string
+                    enum:
+                      - Automatic
+                      - Manual
+                  maxUnavailable:
+                    default: 1
+                    description: How many machines may have a turn at once.
+                    type: integer
+                    minimum: 1
+                    maximum: 2147483647
+                  budget:
+                    default: Fleet
+                    description: "Where turns are counted: across all XRs of the Composition, or within one XR."
+                    type: string
+                    enum:
+                      - Fleet
+                      - Composite
+                  settle:
+                    description: How long a changed machine must stay ready before the next one's turn.
+                    default: 5m
+                    type: string
+                    maxLength: 63
+                    pattern: ^(0|(([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)$
+                  window:
+                    description: "When a turn may begin. Default: always."
+                    type: object
+                    required:
+                      - schedule
+                      - duration
+                    properties:
+                      schedule:
+                        type: string
+                        description: When the window opens, as five cron fields.
+                      duration:
+                        description: How long it stays open.
+                        type: string
+                        maxLength: 63
+                        pattern: ^(0|(([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)$
+                      timeZone:
+                        default: UTC
+                        description: The IANA time zone of the schedule.
+                        type: string
+            kinds:
+              description: Machine kinds of your own.
+              type: array
+              items:
+                type: object
+                required:
+                  - group
+                  - kind
+                  - fieldPath
+                title: Custom kind
+                properties:
+                  group:
+                    type: string
+                    description: The API group.
+                  kind:
+                    type: string
+                    minLength: 1
+                    description: The kind.
+                  fieldPath:
+                    description: The string field that takes the user data.
+                    type: string
+                  encoding:
+                    default: Plain
+                    description: How that field holds it.
+                    type: string
+                    enum:
+                      - Plain
+                      - Base64
+                  maxBytes:
+                    description: "The most that the field may hold, as written. Default: 256 KiB."
+                    type: integer
+                    minimum: 1
+                    maximum: 2147483647

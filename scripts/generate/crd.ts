@@ -1,0 +1,47 @@
+import { INPUT_VERSION } from '../../src/input/schema.js';
+import { API_GROUP } from '../../src/model/names.js';
+import type { Schema } from './schema.js';
+
+const DESCRIPTION = 'The input of a pipeline step that calls function-userdata. It is not applied by itself.';
+
+export function crdOf(input: Schema) {
+  // Kubernetes has its own schema for metadata, and allows no other.
+  const properties = { ...input.properties, metadata: { type: 'object' } };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `inputs.${API_GROUP}` },
+    spec: {
+      group: API_GROUP,
+      names: {
+        kind: 'Input',
+        listKind: 'InputList',
+        plural: 'inputs',
+        singular: 'input',
+        categories: ['crossplane'],
+      },
+      scope: 'Namespaced',
+      versions: [
+        {
+          name: INPUT_VERSION,
+          served: true,
+          storage: true,
+          schema: { openAPIV3Schema: structural({ description: DESCRIPTION, ...input, properties }) },
+        },
+      ],
+    },
+  };
+}
+
+/** A CRD has no `const` or `propertyNames`, and an object with `properties` is closed without saying so. */
+function structural({ const: only, items, properties, additionalProperties, ...rest }: Schema): Schema {
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, structural(field)] as const);
+  return {
+    ...rest,
+    propertyNames: undefined,
+    ...(only !== undefined && { enum: [only] }),
+    ...(items && { items: structural(items) }),
+    ...(properties && { properties: Object.fromEntries(fields) }),
+    ...(additionalProperties && { additionalProperties: structural(additionalProperties) }),
+  };
+}

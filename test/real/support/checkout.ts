@@ -1,0 +1,24 @@
+import { cpSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from './processes.js';
+import { projectRoot } from './programs.js';
+import { scratchFolder } from './sandbox.js';
+
+/** The run has no network, so npm installs from the cache that `npm ci` filled. Run that again on ENOTCACHED. */
+export const offlineNpm = {
+  npm_config_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+  npm_config_update_notifier: 'false',
+};
+
+/** What a fresh clone would hold if all were committed: no node_modules and no dist. */
+export async function copyCheckout() {
+  const folder = scratchFolder('checkout');
+  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const files = (await run('git', list, { cwd: projectRoot })).split('\0').slice(0, -1);
+  for (const file of files) {
+    if (existsSync(join(projectRoot, file))) cpSync(join(projectRoot, file), join(folder, file));
+  }
+  return folder;
+}

@@ -6,7 +6,13 @@ const typescript = {
       'ts-jest',
       {
         useESM: true,
-        tsconfig: { module: 'ESNext', moduleResolution: 'Bundler', target: 'ES2023', isolatedModules: true },
+        tsconfig: {
+          esModuleInterop: true,
+          module: 'ESNext',
+          moduleResolution: 'Bundler',
+          target: 'ES2023',
+          isolatedModules: true,
+        },
       },
     ],
   },

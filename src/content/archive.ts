@@ -19,8 +19,7 @@ export function archiveItems(root: YamlNode, text: Text): readonly YamlNode[] {
 
 /** One entry of a `#cloud-config-archive`: its content, or a mapping of `content`, `type` and headers. */
 export function readArchiveEntry(item: YamlNode, archive: Text, budget: Budget): RawPart {
-  const here = () => archive.locate(item.start);
-  budget.mimeParts.spend(1, here);
+  budget.mimeParts.spend(1, () => archive.locate(item.start));
   const content = item.kind === 'mapping' ? field(item, 'content') : item;
   if (content?.kind !== 'scalar' || (content.type !== 'str' && content.type !== 'binary')) {
     throw flawAt(archive, item.start, 'this archive entry has no text; give it "content"');
@@ -42,8 +41,8 @@ export function readArchiveEntry(item: YamlNode, archive: Text, budget: Budget):
   const at = sliceText(archive, item.start, item.start);
   const label = labelFrom({ type, filename: textOf(field(item, 'filename')), headers: headersOf(item) }, at);
   if (bytes && !type.startsWith('text/')) return { ...label, text: at, bytes };
-  const value = bytes ? decodeUtf8(bytes, here) : content.value;
-  return { ...label, text: decodedText(archive, content.start, 'the entry', value) };
+  const placed = (value: string) => decodedText(archive, content.start, 'the entry', value);
+  return { ...label, text: bytes ? decodeUtf8(bytes, placed) : placed(content.value) };
 }
 
 function headersOf(item: YamlNode): Header[] {

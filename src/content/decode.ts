@@ -1,11 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { gunzipSync } from 'node:zlib';
 import type { Sourced } from '../model/recipe.js';
 import { asBuffer, fromBase64, fromProviderBase64 } from './base64.js';
-import { Flaw, startOf } from './flaw.js';
+import { Flaw, flawAt, startOf } from './flaw.js';
 import type { Budget } from './limits.js';
-import type { Place } from './text.js';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+import type { Place, Text } from './text.js';
 
 /** A source's bytes, less the layer of base64 that its `encoding` names. */
 export function decodeSource({ origin, bytes, encoding }: Sourced, budget: Budget): Uint8Array {
@@ -42,19 +41,19 @@ export function unpack(bytes: Uint8Array, where: () => Place, budget: Budget): U
   return unpacked;
 }
 
-/** Strict UTF-8, with a byte order mark kept. */
-export function decodeUtf8(bytes: Uint8Array, where: () => Place): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    throw new Flaw(
-      where(),
-      'it is not UTF-8 text (it may be UTF-16, Latin-1, binary or gzipped twice); save it as UTF-8',
-    );
-  }
+/** Strict UTF-8, with a byte order mark kept. `placed` says where the text stands in its source. */
+export function decodeUtf8(bytes: Uint8Array, placed: (value: string) => Text): Text {
+  const text = placed(asBuffer(bytes).toString());
+  if (isUtf8(bytes)) return text;
+  throw flawAt(
+    text,
+    text.value.indexOf('\uFFFD'),
+    'it is not UTF-8 text (it may be UTF-16, Latin-1, binary or gzipped twice); save it as UTF-8',
+  );
 }
 
 /** Text as it was typed: unpacked, decoded and without a byte order mark. */
-export function decodeText(bytes: Uint8Array, where: () => Place, budget: Budget): string {
-  return decodeUtf8(unpack(bytes, where, budget), where).replace(/^\uFEFF+/, '');
+export function decodeText(bytes: Uint8Array, placed: (value: string) => Text, budget: Budget): Text {
+  const unpacked = unpack(bytes, () => placed('').locate(0), budget);
+  return decodeUtf8(unpacked, (value) => placed(value.replace(/^\uFEFF+/, '')));
 }

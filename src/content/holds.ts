@@ -13,7 +13,8 @@ import { namesKeepOrder } from './script-names.js';
 import { OPENER } from './template/placeholders.js';
 import { sourceText, toLf } from './text.js';
 
-const nowhere = () => startOf('');
+/** No message comes of what is read here. */
+const unplaced = (value: string) => sourceText('', value);
 
 /** Whether what a live machine's spec holds gave its guest the wanted content. In doubt it did not. */
 export function holdsContent(
@@ -35,7 +36,7 @@ function matches(recipe: Recipe, channel: Channel, wanted: Uint8Array, found: So
   if (channel !== 'userData' || recipe.format === 'Opaque') return false;
   if (detectExactFormat(asBuffer(wanted).toString()) !== undefined) return false;
 
-  const bytes = unpack(decoded, nowhere, budget);
+  const bytes = unpack(decoded, () => startOf(''), budget);
   // Gzip ends with the length of its content. With anything after that, cloud-init does not unpack it.
   if (isGzip(decoded) && asBuffer(decoded).readUInt32LE(decoded.length - 4) !== bytes.length) return false;
   return asBuffer(bytes).equals(wanted) || (isOnlySource(recipe, bytes) && worksAsItStands(bytes));
@@ -45,13 +46,13 @@ function isOnlySource({ parts }: Recipe, bytes: Uint8Array): boolean {
   const [source, another] = parts.userData ?? [];
   if (!source || another) return false;
   const budget = new Budget();
-  const value = decodeText(decodeSource(source, budget), nowhere, budget);
+  const { value } = decodeText(decodeSource(source, budget), unplaced, budget);
   if (source.template && value.search(OPENER) !== -1) return false;
-  return normalised(value) === normalised(decodeUtf8(bytes, nowhere));
+  return normalised(value) === normalised(decodeUtf8(bytes, unplaced).value);
 }
 
 function normalised(value: string): string {
-  return tidy(sourceText('', toLf(value))).value;
+  return tidy(unplaced(toLf(value))).value;
 }
 
 /** Whether cloud-init makes the same of a source as of what is delivered for it. */
@@ -64,7 +65,7 @@ function worksAsItStands(bytes: Uint8Array): boolean {
   // cloud-init converts a script's line ends only if the first is CRLF.
   if (type !== undefined) return !value.includes('\r\n') || value.indexOf('\r\n') === value.indexOf('\n') - 1;
 
-  const parts = readMime(sourceText('', toLf(value)), new Budget());
+  const parts = readMime(unplaced(toLf(value)), new Budget());
   const laterConfigs = parts
     .filter(
       ({ type, text }) => type === CLOUD_CONFIG || (type === JINJA && /^#cloud-config/im.test(text.value)),

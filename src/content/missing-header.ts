@@ -39,6 +39,10 @@ function nearMiss(text: Text): Flaw | undefined {
   const start = text.value.trimStart().slice(0, 8192);
   const flaw = (detail: string) => flawAt(text, 0, detail);
 
+  if (/^```\w*\n(#|\{\s*"ignition")/.test(start))
+    return flaw('it is in a Markdown code fence; remove the lines of "```"');
+  if (/^(\/\/|\/\*|#).*\n\s*\{\s*"ignition"/.test(start))
+    return flaw('Ignition is JSON, which has no comments; remove this one');
   if (hidesHeader(start)) {
     return flaw(
       'it is base64, which cloud-init would ignore; store the plain text, or set "encoding: Base64" on the reference',

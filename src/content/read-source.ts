@@ -1,7 +1,7 @@
 import type { Channel } from '../model/channel.js';
 import type { Recipe, RecipePart } from '../model/recipe.js';
 import { decodeSource, decodeText, decodeUtf8 } from './decode.js';
-import { flawAt, startOf } from './flaw.js';
+import { flawAt } from './flaw.js';
 import { detectExactFormat, detectType, tidy } from './formats.js';
 import type { Inspection } from './inspection.js';
 import { isJsonObject, parseJson } from './json.js';
@@ -14,7 +14,7 @@ import { renderData } from './template/data.js';
 import { fillJson, maskJson } from './template/json.js';
 import { type Rendered, Template } from './template/render.js';
 import type { Values } from './template/values.js';
-import { sourceText, type Text, toLf } from './text.js';
+import { lineEnd, sourceText, type Text, toLf } from './text.js';
 
 /** Content that is delivered byte for byte, and so must be its channel's only part. */
 export interface ExactSource extends Rendered {
@@ -40,21 +40,19 @@ export function readSource(
   const { origin } = source;
   const values = source.template ? machineValues : undefined;
   const bytes = decodeSource(source, budget);
-  const start = () => startOf(origin);
-  const asData = (value: string) =>
-    renderData(new Template(sourceText(origin, value), values, budget), budget);
+  const placed = (value: string) => sourceText(origin, value);
+  const asData = (text: Text) => renderData(new Template(text, values, budget), budget);
 
   if (channel === 'userData' && format === 'Opaque') {
-    return { format, ...(values ? asData(decodeUtf8(bytes, start)) : { body: bytes, stableBody: bytes }) };
+    return { format, ...(values ? asData(decodeUtf8(bytes, placed)) : { body: bytes, stableBody: bytes }) };
   }
-  const value = decodeText(bytes, start, budget);
-  if (channel !== 'userData') return { format: 'data', ...asData(value) };
+  const text = decodeText(bytes, placed, budget);
+  if (channel !== 'userData') return { format: 'data', ...asData(text) };
 
-  const exact = detectExactFormat(value);
-  if (exact === 'Windows script') return { format: exact, ...asData(value) };
-  if (exact === 'Ignition')
-    return { format: exact, ...readIgnition(sourceText(origin, value), values, inspection) };
-  return readCloudInit(tidy(sourceText(origin, toLf(value))), values, inspection);
+  const exact = detectExactFormat(text.value);
+  if (exact === 'Windows script') return { format: exact, ...asData(text) };
+  if (exact === 'Ignition') return { format: exact, ...readIgnition(text, values, inspection) };
+  return readCloudInit(tidy(placed(toLf(text.value))), values, inspection);
 }
 
 function readIgnition(text: Text, values: Values | undefined, { budget }: Inspection): Rendered {
@@ -80,6 +78,14 @@ function readCloudInit(text: Text, values: Values | undefined, inspection: Inspe
     return { format: 'cloud-init', parts: [readPart({ type, headers: [], text }, values, inspection)] };
   }
   if (!isMime(text.value)) throw missingHeader(text);
+  const carriageReturn = text.value.slice(0, lineEnd(text.value, 0)).indexOf('\r');
+  if (carriageReturn !== -1) {
+    throw flawAt(
+      text,
+      carriageReturn,
+      'this line ends in a carriage return alone; save the message with LF line ends',
+    );
+  }
 
   const parts = readMime(text, inspection.budget);
   if (parts.length === 0)

@@ -68,6 +68,7 @@ describe('warns of', () => {
       config('apt:', ` ${CANARY}: 1`, ` ${CANARY}: 2`),
       'line 3, column 2: this key appears again',
     ],
+    ['a non-breaking space', config('ntp:', '  a:\xa0b'), 'line 3, column 5: this is a non-breaking space'],
     ['a header with no body', config(), 'empty'],
     [
       'a jinja header on line 2',

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { type Document, isNode, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar } from 'yaml';
 import { hasHeader } from '../../content/missing-header.js';
+import { FALSE_SPACE, falseSpaceNear } from '../../content/yaml/false-space.js';
 import { kindOf } from '../../model/object.js';
 import type { Json, Path, Value } from '../../model/value.js';
 import { valueOf } from '../../server/wire/index.js';
@@ -58,11 +59,15 @@ export function readManifestFile(bytes: Uint8Array): ManifestFile | undefined {
     const [error] = document.errors;
     const root = error ? undefined : rootOf(document);
     if (error) {
+      const position = positionOf(error.pos[0]);
+      const falseSpace = falseSpaceNear(text, position.line);
       const cause = error.code.toLowerCase().replaceAll('_', ' ');
-      refuse(
-        positionOf(error.pos[0]),
-        `this manifest is not valid YAML (${cause}); fix its indentation or quotes`,
-      );
+      if (falseSpace !== undefined) refuse(positionOf(falseSpace), FALSE_SPACE);
+      else
+        refuse(
+          position,
+          `this manifest is not valid YAML (${cause}); fix its indentation or quotes, and remove what is not YAML`,
+        );
     } else if (!root) {
       refuse(
         positionOf(document.range[0]),

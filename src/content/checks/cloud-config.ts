@@ -1,6 +1,7 @@
 import type { Inspection } from '../inspection.js';
 import type { RawPart } from '../part.js';
 import type { Text } from '../text.js';
+import { FALSE_SPACE, falseSpaceNear } from '../yaml/false-space.js';
 import { field, isNull, type YamlDocument, type YamlMapping } from '../yaml/nodes.js';
 import { checkScalars } from '../yaml/scalars.js';
 import { checkCommands } from './commands.js';
@@ -11,6 +12,10 @@ export function checkCloudConfig(document: YamlDocument, part: RawPart, inspecti
   const { root } = document;
   const { text } = part;
   checkScalars(document, text, inspection);
+  for (const { style, start, end } of document.scalars) {
+    const offset = style === 'plain' ? falseSpaceNear(text.value.slice(start, end), 1) : undefined;
+    if (offset !== undefined) inspection.warn(text, start + offset, FALSE_SPACE);
+  }
   if (isNull(root)) {
     inspection.warn(text, 0, 'this cloud-config is empty; give it a key, or remove it');
     return;

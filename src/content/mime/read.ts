@@ -70,8 +70,7 @@ function readLeaf(entity: Entity, declared: string, whole: Text, budget: Budget,
 }
 
 function textOf(bytes: Uint8Array, { body }: Entity, budget: Budget): Text {
-  const value = decodeText(bytes, () => body.locate(0), budget);
-  return decodedText(body, 0, 'the decoded part', toLf(value));
+  return decodeText(bytes, (value) => decodedText(body, 0, 'the decoded part', toLf(value)), budget);
 }
 
 function asRepaired(part: MimePart): MimePart {

@@ -1,8 +1,8 @@
 import type { Recipe } from '../../model/recipe.js';
 import { decodeSource, decodeUtf8 } from '../decode.js';
-import { flawAt, startOf } from '../flaw.js';
+import { flawAt } from '../flaw.js';
 import { Budget } from '../limits.js';
-import type { Text } from '../text.js';
+import { sourceText, type Text } from '../text.js';
 import type { Placeholder } from './placeholders.js';
 
 export interface TemplateValue {
@@ -34,7 +34,7 @@ export class Values {
         'this placeholder names no value; correct it, or add it to "values" in the input',
       );
     }
-    const text = decodeUtf8(decodeSource(value, this.budget), () => startOf(value.origin));
+    const text = decodeUtf8(decodeSource(value, this.budget), (it) => sourceText(value.origin, it)).value;
     const decoded = { text, ignoreChanges: value.ignoreChanges };
     this.decoded.set(name, decoded);
     return decoded;

@@ -1,7 +1,8 @@
 import { Composer, type ErrorCode, type YAMLError } from 'yaml';
-import { flawAt } from '../flaw.js';
+import { Flaw, flawAt } from '../flaw.js';
 import type { Budget } from '../limits.js';
 import type { Text } from '../text.js';
+import { FALSE_SPACE, falseSpaceNear } from './false-space.js';
 import type { YamlDocument } from './nodes.js';
 import { TAB } from './token-rules.js';
 import { parseTokens } from './tokens.js';
@@ -33,6 +34,16 @@ const OTHER_CAUSE = 'this is unexpected here; fix the indentation, or put the wh
 
 /** Reads YAML as PyYAML does, which is what cloud-init uses. Throws at the first error of syntax. */
 export function parseYaml(source: Text, budget: Budget): YamlDocument {
+  try {
+    return parse(source, budget);
+  } catch (error) {
+    if (!(error instanceof Flaw) || error.reason === 'TooLarge') throw error;
+    const offset = falseSpaceNear(source.value, error.place.line - source.locate(0).line + 1);
+    throw offset === undefined ? error : flawAt(source, offset, FALSE_SPACE);
+  }
+}
+
+function parse(source: Text, budget: Budget): YamlDocument {
   const unprintable = source.value.search(UNPRINTABLE);
   if (unprintable !== -1) {
     throw flawAt(

@@ -54,3 +54,25 @@ export async function watch(
     },
   };
 }
+
+export interface Recorded {
+  change: Change;
+  object: Manifest;
+  /** Orders changes across kinds, since one etcd stores them all. */
+  revision: number;
+}
+
+/** Keeps every change to the objects of a kind. */
+export async function record(kube: Kube, type: Type, selection?: Selection) {
+  const changes: Recorded[] = [];
+  const keep = (change: Change, object: Manifest) =>
+    changes.push({ change, object, revision: Number(object.metadata.resourceVersion) });
+  const running = await watch(kube, type, keep, selection);
+  return {
+    changes() {
+      running.assertUnbroken();
+      return changes;
+    },
+    stop: running.stop,
+  };
+}

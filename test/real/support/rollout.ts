@@ -1,0 +1,269 @@
+// The setting of the rollout tests: XRs of one Composition whose machines share one ConfigMap.
+import { expect } from '@jest/globals';
+import { guestOf, kindRow, machineOf } from '../../support/kinds/machines.js';
+import type { Cluster } from './cluster.js';
+import { boundComposite, type CompositeOptions, defineComposite } from './composites.js';
+import { eventually } from './eventually.js';
+import { isTerminating } from './fleet.js';
+import {
+  condition,
+  configMap,
+  configMapType,
+  type Manifest,
+  namespace,
+  ref,
+  secretType,
+} from './manifests.js';
+import { Group, run } from './processes.js';
+import { type ProviderOptions, startProvider } from './provider.js';
+import { composeStep, userdataStep } from './steps.js';
+import { record } from './watch.js';
+
+const prefix = 'userdata.fn.crossplane.io';
+const revisionType = { apiVersion: 'apiextensions.crossplane.io/v1', kind: 'CompositionRevision' };
+
+/** For one wait. Crossplane backs off for up to 30 seconds at a time, and the machine may be busy. */
+const patience = 240_000;
+
+export const content = (release: string) => `#cloud-config\nruncmd: [echo ${release}]\n`;
+
+/** One of the function's annotations. */
+export const mark = (object: Manifest, name: string) => object.metadata.annotations?.[`${prefix}/${name}`];
+
+export const uidOf = (object: Manifest): string => object.metadata.uid;
+export const names = (objects: Manifest[]) => objects.map(({ metadata }) => metadata.name).sort();
+export const ownerOf = (object: Manifest): Manifest | undefined => object.metadata.ownerReferences?.[0];
+export const owners = (objects: Manifest[]) => objects.map((object) => ownerOf(object).name).sort();
+
+/** A patch that pauses or resumes an object. */
+export const paused = (is: boolean) => ({
+  metadata: { annotations: { 'crossplane.io/paused': String(is) } },
+});
+
+export const until = <T>(check: () => T | Promise<T>, timeout = patience) => eventually(check, { timeout });
+
+export interface SceneOptions extends Pick<ProviderOptions, 'readyAfter' | 'deleteAfter'> {
+  /** The XR's kind. Each scene has its own, and so its own Composition and budget. */
+  kind: string;
+  scope?: CompositeOptions['scope'];
+  /** A title in the table of kinds. */
+  machine?: string;
+  /** The input's one entry, but for its source. */
+  entry: Manifest;
+  /** How many XRs. They are dealt out over three namespaces. */
+  count?: number;
+  /** The input's `ttl`. By default it is short, for when Crossplane stops delivering watch events. */
+  ttl?: string;
+  /** Given when the Composition starts without the step: gives the machine its user data in another way. */
+  withoutStep?: (machine: Manifest) => void;
+}
+
+export type Scene = Awaited<ReturnType<typeof startScene>>;
+
+/**
+ * Brings up the XRs with the release "first", and waits until they are ready. The history starts there.
+ * A machine that is given the release "broken" never becomes ready.
+ */
+export async function startScene(cluster: Cluster, options: SceneOptions) {
+  const { kube } = cluster;
+  const {
+    kind,
+    scope = 'Namespaced',
+    count = 1,
+    ttl = '10s',
+    withoutStep,
+    readyAfter,
+    deleteAfter,
+  } = options;
+  const name = kind.toLowerCase();
+  const group = new Group();
+
+  const tenants = ['a', 'b', 'c'].map((tenant) => `${name}-${tenant}`);
+  await Promise.all([name, ...tenants].map((it) => kube.apply(namespace(it))));
+  const source = { name: 'boot', namespace: name };
+  const publish = (release: string) => kube.apply(configMap(source, { userdata: content(release) }));
+  await publish('first');
+
+  const row = kindRow(options.machine ?? 'InstanceV2');
+  const machineScope = scope === 'Namespaced' ? 'Namespaced' : 'Cluster';
+  const apiVersion = Object.keys(row.apiVersions).findLast((it) => row.apiVersions[it] === machineScope);
+  const machineType = { apiVersion, kind: row.kind };
+  function machineStep(edit?: (machine: Manifest) => void) {
+    const machine = { ...machineOf(row, apiVersion), metadata: { labels: { scene: name } } };
+    edit?.(machine);
+    return composeStep({ machine });
+  }
+  const entryStep = (changes?: Manifest) =>
+    userdataStep({
+      ttl,
+      machines: [{ userData: [{ configMapRef: source }], settle: '0s', ...options.entry, ...changes }],
+    });
+
+  const owned = (object: Manifest) => ownerOf(object)?.kind === kind;
+  const secrets = async () => (await kube.list(secretType)).filter(owned);
+  const userDataOf = async (machine: Manifest) =>
+    guestOf(machine, row.usesSecret ? await secrets() : []).userData?.toString();
+
+  const provider = group.add(
+    await startProvider(kube, [machineType], {
+      labelSelector: `scene=${name}`,
+      readyAfter,
+      deleteAfter,
+      becomesReady: async (machine) => (await userDataOf(machine)) !== content('broken'),
+    }),
+  );
+  const pipeline = withoutStep ? [machineStep(withoutStep)] : [machineStep(), entryStep()];
+  const composite = await defineComposite(kube, { kind, scope, pipeline });
+
+  /** What a user applies: claims where there are claims, and otherwise the XRs. */
+  const fronts = await Promise.all(
+    Array.from({ length: count }, (_, index) => {
+      const metadata = {
+        name: `web-${index}`,
+        namespace: scope === 'Cluster' ? undefined : tenants[index % 3],
+      };
+      return kube.apply(composite[scope === 'Legacy' ? 'claim' : 'xr'](metadata));
+    }),
+  );
+  for (const front of fronts) await kube.waitFor(front, 'Ready', { status: 'True' }, patience);
+  const xrs = scope === 'Legacy' ? await Promise.all(fronts.map((it) => boundComposite(kube, it))) : fronts;
+  await until(() => expect(provider.ready()).toHaveLength(count));
+  provider.reset();
+
+  const ticketSelection = { labelSelector: `${prefix}/budget` };
+  const ticketRecord = group.add(await record(kube, configMapType, ticketSelection));
+  const secretRecord = group.add(await record(kube, secretType));
+  const machineRecord = group.add(await record(kube, machineType, { labelSelector: `scene=${name}` }));
+  const xrRecord = group.add(await record(kube, composite.type));
+  const ticketChanges = () => ticketRecord.changes().filter(({ object }) => owned(object));
+  const tickets = async () => (await kube.list(configMapType, ticketSelection)).filter(owned);
+  const live = () => provider.machines().filter((machine) => !isTerminating(machine));
+  const reasons = async () =>
+    (await kube.list(composite.type)).map((xr) => condition(xr, 'UserDataCurrent')?.reason).sort();
+
+  let passes = 0;
+  async function reconcile(rounds: number, which = xrs) {
+    for (let round = 0; round < rounds; round++) {
+      const spec = { pass: ++passes };
+      await Promise.all(
+        which.map(async (xr) => {
+          const observedGeneration = (await kube.patch(xr, { spec })).metadata.generation;
+          await until(async () => {
+            const synced = condition(await kube.get(xr), 'Synced');
+            return synced.status === 'True' && synced.observedGeneration >= observedGeneration;
+          });
+        }),
+      );
+    }
+  }
+
+  /** What a reconcile could write, as the API server now has it. */
+  async function written() {
+    const composed = [
+      ...(await kube.list(machineType)).filter(owned),
+      ...(await secrets()),
+      ...(await tickets()),
+    ];
+    const told = ({ type, reason, message }: Manifest) => [type, reason, message];
+    return {
+      versions: composed.map(({ metadata }) => `${metadata.name} ${metadata.resourceVersion}`),
+      conditions: (await kube.list(composite.type)).map(({ status }) => status.conditions.map(told)),
+    };
+  }
+
+  return {
+    kube,
+    fronts,
+    xrs,
+    provider,
+    publish,
+    secrets,
+    tickets,
+    userDataOf,
+    /** The XRs' reasons for UserDataCurrent, sorted. */
+    reasons,
+    ticketChanges,
+    secretChanges: () => secretRecord.changes().filter(({ object }) => owned(object)),
+    machineChanges: machineRecord.changes,
+    machineOf: (xr: Manifest) => live().find((machine) => ownerOf(machine).uid === uidOf(xr)),
+    /** Puts the step in the Composition, with these changes to its entry. */
+    setEntry: (changes?: Manifest) => composite.setPipeline([machineStep(), entryStep(changes)]),
+    removeStep: () => composite.setPipeline([machineStep()]),
+
+    /** The steps of the revision that an XR now uses. */
+    async stepsOf(xr: Manifest): Promise<string[]> {
+      const { spec } = await kube.get(xr);
+      const revision = await kube.get(
+        ref(revisionType, (spec.crossplane ?? spec).compositionRevisionRef.name),
+      );
+      return revision.spec.pipeline.map(({ step }: Manifest) => step);
+    },
+
+    /** Waits until UserDataCurrent has this reason, and gives its message. */
+    async reported(object: Manifest, reason: string): Promise<string> {
+      const current = await kube.waitFor(object, 'UserDataCurrent', { reason }, patience);
+      return condition(current, 'UserDataCurrent').message;
+    },
+
+    /** The most tickets that were admitted at once. */
+    mostAdmitted() {
+      const admitted = new Set();
+      return ticketChanges().reduce((most, { change, object }) => {
+        if (change !== 'DELETED' && object.data.phase === 'Admitted') admitted.add(uidOf(object));
+        else admitted.delete(uidOf(object));
+        return Math.max(most, admitted.size);
+      }, 0);
+    },
+
+    /** Has XRs, by default all, reconciled and applied more often than it takes to win a turn and use it. */
+    reconcile: (which?: Manifest[]) => reconcile(6, which),
+
+    /** Waits until several reconciles in a row write nothing. */
+    quiet: () =>
+      until(async () => {
+        const before = await written();
+        await reconcile(3);
+        expect(await written()).toEqual(before);
+      }),
+
+    /** The XRs' conditions of this type, in every version since the history started. */
+    conditions: (type: string) =>
+      xrRecord.changes().map(({ object }) => ({ uid: uidOf(object), ...condition(object, type) })),
+
+    /** Waits until every machine is ready with this release, every XR says so, and no ticket is left. */
+    converged: (release: string, timeout?: number) =>
+      until(async () => {
+        expect(provider.ready()).toHaveLength(count);
+        for (const machine of provider.machines()) expect(await userDataOf(machine)).toBe(content(release));
+        expect(await reasons()).toEqual(xrs.map(() => 'UpToDate'));
+        expect(await tickets()).toEqual([]);
+      }, timeout),
+
+    /** No machine has come, gone or had its spec changed since the history started. */
+    expectUntouched: () =>
+      expect(provider.history()).toEqual({
+        created: [],
+        updated: [],
+        deleted: [],
+        overlaps: [],
+        minReady: count,
+      }),
+
+    /** Runs commands as a user would, with XR and MACHINE set as the manual sets them. */
+    shell: (commands: string, variables?: Record<string, string>) =>
+      run('bash', ['-eu', '-o', 'pipefail', '-c', commands], {
+        env: {
+          ...cluster.env,
+          ...variables,
+          XR: `${kind}.${composite.type.apiVersion.split('/')[0]}`,
+          MACHINE: `${row.kind}.${apiVersion.split('/')[0]}`,
+        },
+      }),
+
+    async stop() {
+      // So that its XRs take no more time from the other scenes.
+      await Promise.all(xrs.map((xr) => kube.patch(xr, paused(true))));
+      await group.stop();
+    },
+  };
+}

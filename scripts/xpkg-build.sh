@@ -20,6 +20,11 @@ need() {
 need "$builder" 'Install it, or set BUILDER to docker or buildah.'
 need crossplane 'See https://docs.crossplane.io/latest/cli/ to install it.'
 
+if [[ $builder == buildah ]]; then
+  # Debian 12's buildah leaves it empty in a FROM line, and would then emulate the build stage.
+  set -- --build-arg "BUILDPLATFORM=$(buildah info --format '{{.host.os}}/{{.host.arch}}')" "$@"
+fi
+
 # Here the CLI finds no examples/ to pack. Old packages go first, so that a failed build leaves none to push.
 mkdir -p "$root/_output"
 cd "$root/_output"

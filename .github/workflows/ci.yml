@@ -37,9 +37,6 @@ jobs:
           path: ~/.cache/function-userdata
           key: programs-${{ hashFiles('test/real/tools/**') }}
       - run: bash .ci/run
-        env:
-          # Stand-ins serve as the machines' CRDs.
-          USERDATA_TEST_CRDS: ''
 
   # The Node that the image runs.
   quick:

@@ -1,0 +1,20 @@
+ARG BUILD_IMAGE=docker.io/library/node:24-trixie-slim
+ARG RUNTIME_IMAGE=gcr.io/distroless/nodejs24-debian13:nonroot
+
+# The bundle is the same on every platform, so nothing is emulated.
+FROM --platform=$BUILDPLATFORM $BUILD_IMAGE AS build
+WORKDIR /build
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build
+
+FROM $RUNTIME_IMAGE AS image
+# With no package.json beside it, only its extension says that it is a module.
+COPY --from=build /build/dist/main.js /function/main.mjs
+COPY --from=build /build/dist/LICENSES.txt /function/
+# Crossplane runs functions as this user, who may not enter the base's working directory.
+USER 2000:2000
+WORKDIR /
+EXPOSE 9443 8080
+ENTRYPOINT ["/nodejs/bin/node", "/function/main.mjs"]

@@ -1,10 +1,10 @@
-import { standInCrds } from '../crds/stand-ins.js';
+import { standInCrds, taughtCrds } from '../crds/stand-ins.js';
 import type { ControlPlane } from './control-plane.js';
 import { eventually } from './eventually.js';
 import type { Kube } from './kube.js';
 import { type Manifest, ref, type Type } from './manifests.js';
 
-const crdType = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+export const crdType = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 
 /** The folder of the machines' real CRDs. Without it, stand-ins serve. */
 export const realCrds = process.env.USERDATA_TEST_CRDS || undefined;
@@ -24,7 +24,8 @@ export async function loadCrd(kube: Kube, crd: Manifest) {
 
 export async function loadMachineCrds(controlPlane: ControlPlane) {
   if (realCrds) await loadCrdFolder(controlPlane, realCrds);
-  else await Promise.all(standInCrds.map((crd) => loadCrd(controlPlane.kube, crd)));
+  const madeUp = [...(realCrds ? [] : standInCrds), ...taughtCrds];
+  await Promise.all(madeUp.map((crd) => loadCrd(controlPlane.kube, crd)));
 }
 
 /**

@@ -1,0 +1,149 @@
+// What the function composes, before a real API server that has each kind's CRD.
+import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { functionUserdata } from '../cli/run.js';
+import { EXAMPLES, readYaml } from '../support/examples.js';
+import { unwrapped } from '../support/kinds/decoding.js';
+import { guestOf, inObject, machineOf, manifestIn } from '../support/kinds/machines.js';
+import { KIND_ROWS, OBJECT_VERSIONS } from '../support/kinds/table.js';
+import { connect } from '../support/server.js';
+import { startApiServer, startupTimeout } from './support/cluster.js';
+import { crdType, realCrds, storeAs } from './support/crds.js';
+import { startFunction } from './support/functions.js';
+import type { Kube } from './support/kube.js';
+import { namespace } from './support/manifests.js';
+import { Group } from './support/processes.js';
+
+const HOME = 'team-a';
+const FIRST = '#cloud-config\nruncmd:\n- echo "grüß ${HOME}"\n';
+const SECOND = '#cloud-config\npackages: [caddy]\n';
+const OTHER = '{"links": []}';
+
+const group = new Group();
+let kube: Kube;
+let userdata: ReturnType<typeof connect>;
+
+beforeAll(async () => {
+  ({ kube } = group.add(await startApiServer()));
+  await Promise.all([HOME, 'machines', 'crossplane-system'].map((name) => kube.apply(namespace(name))));
+  const { address } = group.add(await startFunction('function-userdata'));
+  userdata = connect(Number(address.split(':')[1]));
+}, startupTimeout);
+afterAll(() => {
+  userdata?.close();
+  return group.stop();
+});
+
+/** Applies a resource, and the manifest in it as provider-kubernetes would. Gives it as it is read back. */
+async function store(resource) {
+  if (resource.kind === 'Object') await store(manifestIn(resource));
+  if (resource.apiVersion !== 'v1') await storeAs(kube, resource);
+  const stored = await kube.get(await kube.apply(resource));
+  // A resourceVersion is a condition of the write, and moves with it.
+  const { resourceVersion } = stored.metadata;
+  expect(stored).toMatchObject({ ...resource, metadata: { ...resource.metadata, resourceVersion } });
+  return stored;
+}
+
+let machineCount = 0;
+
+/** Gives a function that runs the step with an input's entry, stores the result, and gives the guest's text. */
+function reconcilerOf(row, bare) {
+  const name = `machine-${++machineCount}`;
+  const machine = structuredClone(bare);
+  for (const part of new Set([machine, manifestIn(machine)])) {
+    const scope = { ...OBJECT_VERSIONS, ...row.apiVersions }[part.apiVersion];
+    part.metadata = { ...(scope === 'Namespaced' && { namespace: HOME }), ...part.metadata, name };
+  }
+  const composite = { resource: { apiVersion: 'example.org/v1', kind: 'XServer', metadata: { name } } };
+  const observed = {};
+
+  return async (text: string, onChange = 'Annotate') => {
+    const entry = {
+      userData: [{ inline: text }],
+      ...(row.otherChannel && { [row.otherChannel]: [{ inline: OTHER }] }),
+      onChange,
+    };
+    const { desired, conditions } = await userdata.run({
+      capabilities: true,
+      input: { apiVersion: 'userdata.fn.crossplane.io/v1beta1', kind: 'Input', machines: [entry] },
+      observed: { composite, resources: observed },
+      desired: { resources: { machine: { resource: machine } } },
+    });
+    expect(conditions[0]).toMatchObject({ type: 'UserDataReady', reason: 'Available' });
+
+    const stored = [];
+    for (const [key, { resource }] of Object.entries(desired.resources)) {
+      observed[key] = { resource: await store(resource) };
+      stored.push(observed[key].resource);
+    }
+    const guest = guestOf(observed.machine.resource, stored);
+    if (row.otherChannel) expect(String(guest[row.otherChannel])).toBe(OTHER);
+    return unwrapped(guest.userData);
+  };
+}
+
+const versionsOf = (row) => Object.keys(row.apiVersions).map((apiVersion) => ({ row, apiVersion }));
+
+describe(realCrds ? "the kinds' real CRDs" : 'stand-in CRDs, which accept any field', () => {
+  test('serve the versions in the table of kinds, and no others', async () => {
+    const served = (await kube.list(crdType)).flatMap(({ spec }) =>
+      spec.versions
+        .filter((version) => version.served && spec.group !== 'example.org')
+        .map((version) => `${spec.names.kind} ${spec.group}/${version.name} ${spec.scope}`),
+    );
+    const listed = [...KIND_ROWS, { kind: 'Object', apiVersions: OBJECT_VERSIONS }].flatMap(
+      ({ kind, apiVersions }) => Object.entries(apiVersions).map((it) => [kind, ...it].join(' ')),
+    );
+
+    expect(served.sort()).toEqual(listed.sort());
+  });
+
+  describe.each(KIND_ROWS.flatMap(versionsOf))('$row.title in $apiVersion', ({ row, apiVersion }) => {
+    test('is stored whole when it is created, and after its content changes', async () => {
+      const reconcile = reconcilerOf(row, machineOf(row, apiVersion));
+      const takesChanges = ['Harmless', 'Template'].includes(row.change);
+
+      expect(await reconcile(FIRST)).toBe(FIRST);
+      expect(await reconcile(SECOND)).toBe(takesChanges ? SECOND : FIRST);
+      if (row.change === 'Changeable') expect(await reconcile(SECOND, 'Update')).toBe(SECOND);
+    });
+
+    test(`is stored whole with content ${row.gzips ? 'that must be gzipped' : 'near its limit'}`, async () => {
+      const size = row.gzips ? row.limit + 1 : row.limit - OTHER.length;
+      const large = '#!/bin/sh\n# '.padEnd(size, 'x');
+
+      // Not toBe, whose report of a difference would be a megabyte long.
+      expect((await reconcilerOf(row, machineOf(row, apiVersion))(large)) === large).toBe(true);
+    });
+
+    if (realCrds) {
+      test('is refused with a field that it lacks', async () => {
+        const machine = { ...machineOf(row, apiVersion), metadata: { name: 'stray', namespace: HOME } };
+        (machine.spec.forProvider ?? machine.spec).userdataConfigMapRef = { name: 'boot' };
+
+        await expect(kube.apply(machine)).rejects.toThrow('userdataConfigMapRef');
+      });
+    }
+  });
+
+  describe.each(Object.keys(OBJECT_VERSIONS))('an Object of %s', (apiVersion) => {
+    test.each(KIND_ROWS)('is stored whole with its manifest: $title', async (row) => {
+      const reconcile = reconcilerOf(row, inObject(machineOf(row), apiVersion));
+
+      expect(await reconcile(FIRST)).toBe(FIRST);
+    });
+  });
+
+  test.each(EXAMPLES)('take all that the example %s composes, and prune nothing', async (example) => {
+    const { stdout } = functionUserdata(['preview', `examples/${example}`, '--output', 'yaml']);
+    const resources = readYaml(stdout);
+    expect(resources).not.toEqual([]);
+
+    for (const resource of resources) {
+      // Crossplane would name and place it.
+      const { namespaced } = await kube.discover(resource);
+      const place = { name: `machine-${++machineCount}`, ...(namespaced && { namespace: HOME }) };
+      await store({ ...resource, metadata: { ...place, ...resource.metadata } });
+    }
+  });
+});

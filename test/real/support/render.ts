@@ -21,7 +21,7 @@ export interface RenderOptions {
   credentials?: Documents;
 }
 
-function asFile(documents: Documents) {
+export function asFile(documents: Documents) {
   if (typeof documents === 'string') return documents;
   const path = join(scratchFolder('render'), 'documents.yaml');
   // Kubernetes reads YAML 1.1, in which more words need quotes.
@@ -30,7 +30,8 @@ function asFile(documents: Documents) {
   return path;
 }
 
-const developmentFunction = ({ name, address }: FunctionProcess) => ({
+/** A Function that `render` calls where it runs, and does not start in Docker. */
+export const developmentFunction = ({ name, address }: FunctionProcess) => ({
   apiVersion: 'pkg.crossplane.io/v1',
   kind: 'Function',
   metadata: {
@@ -43,21 +44,11 @@ const developmentFunction = ({ name, address }: FunctionProcess) => ({
   spec: { package: `example.org/${name}:v0.0.0` },
 });
 
-/** Runs `crossplane render`. A fatal result rejects, with the CLI's message. */
-export async function render(major: Major, options: RenderOptions) {
-  const { functions, required, observed, credentials } = options;
-  const output = await run(program(`crossplane-cli-${major}`), [
-    'render',
-    asFile(options.xr),
-    asFile(options.composition),
-    asFile(typeof functions === 'string' ? functions : functions.map(developmentFunction)),
-    '--include-function-results',
-    // Without it, the 2.x CLI runs Crossplane in Docker.
-    ...(major === 2 ? ['--crossplane-binary', program('crossplane-2')] : []),
-    ...(required ? ['-e', asFile(required)] : []),
-    ...(observed ? ['--observed-resources', asFile(observed)] : []),
-    ...(credentials ? ['--function-credentials', asFile(credentials)] : []),
-  ]);
+/** Runs `crossplane render` with a user's arguments. A fatal result rejects, with the CLI's message. */
+export async function renderCommand(major: Major, args: string[], cwd?: string) {
+  // Without it, the 2.x CLI runs Crossplane in Docker.
+  const engine = major === 2 ? ['--crossplane-binary', program('crossplane-2')] : [];
+  const output = await run(program(`crossplane-cli-${major}`), ['render', ...args, ...engine], { cwd });
 
   const [xr, ...rest] = parseAllDocuments(output).map((document): Manifest => document.toJS());
   const isResult = (document: Manifest) => document.apiVersion.startsWith('render.crossplane.io/');
@@ -65,4 +56,18 @@ export async function render(major: Major, options: RenderOptions) {
     rest.filter((document) => !isResult(document)).map((resource) => [resourceName(resource), resource]),
   );
   return { xr: xr!, resources, results: rest.filter(isResult), output };
+}
+
+/** Renders documents or files, with the functions' results. */
+export function render(major: Major, options: RenderOptions) {
+  const { functions, required, observed, credentials } = options;
+  return renderCommand(major, [
+    asFile(options.xr),
+    asFile(options.composition),
+    asFile(typeof functions === 'string' ? functions : functions.map(developmentFunction)),
+    '--include-function-results',
+    ...(required ? ['-e', asFile(required)] : []),
+    ...(observed ? ['--observed-resources', asFile(observed)] : []),
+    ...(credentials ? ['--function-credentials', asFile(credentials)] : []),
+  ]);
 }

@@ -2,6 +2,7 @@
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
+import { installCommands } from '../package/install-page.js';
 import { copyCheckout, offlineNpm } from './support/checkout.js';
 import { run } from './support/processes.js';
 import { bundle, projectRoot } from './support/programs.js';
@@ -10,10 +11,9 @@ import { scratchFolder } from './support/sandbox.js';
 const timeout = 600_000;
 const example = 'examples/openstack';
 
-const npm = (cwd: string, ...args: string[]) => run('npm', args, { cwd, env: offlineNpm });
-
 let checkout: string;
 let tarball: string;
+let prefix: string;
 
 beforeAll(async () => {
   checkout = await copyCheckout();
@@ -31,10 +31,15 @@ beforeAll(async () => {
     'Test',
   );
 
-  const destination = scratchFolder('tarball');
-  await npm(checkout, 'ci', '--ignore-scripts');
-  await npm(checkout, 'pack', '--pack-destination', destination);
-  tarball = join(destination, readdirSync(destination)[0]);
+  prefix = scratchFolder('prefix');
+  await run('bash', ['-ec', installCommands('The command line')], {
+    cwd: checkout,
+    env: { ...offlineNpm, npm_config_prefix: prefix, PATH: `${prefix}/bin:${process.env.PATH}` },
+  });
+  tarball = join(
+    checkout,
+    readdirSync(checkout).find((file) => file.endsWith('.tgz')),
+  );
 }, timeout);
 
 function newProject() {
@@ -68,15 +73,13 @@ test.each([
   '%s installs into a project with nothing else, and previews an example',
   async (_, source) => {
     const project = newProject();
-    await npm(project, 'install', source());
+    await run('npm', ['install', '--save-dev', source()], { cwd: project, env: offlineNpm });
     const modules = join(project, 'node_modules');
     await expectInstalled(modules, join(modules, '.bin/function-userdata'));
   },
   timeout,
 );
 
-test('a tarball installs globally with nothing else, and previews an example', async () => {
-  const prefix = scratchFolder('prefix');
-  await npm(prefix, 'install', '--global', '--prefix', prefix, tarball);
+test('the manual installs a tarball globally with nothing else, and previews an example', async () => {
   await expectInstalled(join(prefix, 'lib/node_modules'), join(prefix, 'bin/function-userdata'));
 });

@@ -1,43 +1,31 @@
-import type { Act, SecretAddress } from '../kinds/index.js';
 import { controls } from '../model/composite.js';
 import { isTerminating } from '../model/object.js';
-import { Problem } from '../model/problem.js';
 import type { Data, Value } from '../model/value.js';
-import type { Approval } from './approval.js';
 import { planChange } from './change.js';
-import type { Decision, Finding } from './decision.js';
+import type { Finding } from './decision.js';
 import type { Helpers } from './helpers.js';
-import { releaseNote, stateOf } from './marks.js';
 import { keptSecretBody } from './secret.js';
 import { planSecrets } from './secrets.js';
 import type { Subject, Surroundings } from './subject.js';
-import { ticketBody, ticketName, unchangedTicketBody, type Ticket } from './ticket.js';
-import { replacing, stepAbandoned, type Step } from './turn.js';
-import { Turns, type Planned } from './turns.js';
+import { ticketAddress, ticketBody, unchangedTicketBody, type Ticket } from './ticket.js';
+import { replacing, stepAbandoned } from './turn.js';
+import { Turns } from './turns.js';
+import { conclude, type Verdict } from './verdict.js';
 
-/** The one decision for a machine, and what to say of it. */
-export interface Verdict {
-  readonly subject: Subject;
-  readonly decision: Decision;
-  /** The composed Secret that a write refers to. */
-  readonly secret: SecretAddress | undefined;
-  /** The machine must be applied only if it is still as observed. */
-  readonly guarded: boolean;
-  readonly problem: Problem | undefined;
-  readonly findings: readonly Finding[];
-  readonly approval: Approval | undefined;
-  /** What is done to the machine in its turn, when one is due. */
-  readonly due: Act | undefined;
-}
+export type { Verdict } from './verdict.js';
 
 export interface Rollout {
   readonly verdicts: readonly Verdict[];
-  /** Secrets and tickets, by composition resource name. */
+  /** Secrets and tickets, by composition resource name. An observed one that is not here is dropped. */
   readonly composed: ReadonlyMap<string, Data>;
   /** Turns of machines that the earlier steps no longer compose, by machine. */
   readonly abandoned: ReadonlyMap<string, Finding>;
   readonly hasTickets: boolean;
 }
+
+const ABANDONED = replacing(
+  'left the Composition during its turn, which ends settle after its object is gone.',
+);
 
 /** Decides for all of one XR's machines, which come sorted by name. */
 export function rollOut(
@@ -48,96 +36,52 @@ export function rollOut(
 ): Rollout {
   const { composite } = surroundings;
   const composed = new Map<string, Data>();
-  let hasTickets = helpers.tickets.size > 0;
-
-  function desireTicket(machine: string, ticket: Ticket | undefined): void {
-    const held = helpers.tickets.get(machine);
-    if (ticket) {
-      composed.set(
-        held?.key ?? ticketName(machine, composite),
-        ticketBody(ticket, held?.object, surroundings),
-      );
-      hasTickets = true;
-    } else if (held && (!held.ticket || !controls(composite, held.object))) {
-      composed.set(held.key, unchangedTicketBody(held.object));
-    }
-  }
+  const tickets = new Map<string, Ticket>();
 
   const planned = subjects.map((subject) => ({ subject, plan: planChange(subject, composite) }));
-  const verdicts = new Turns(helpers.tickets, surroundings).take(planned).map((it) => {
-    desireTicket(it.subject.machine.name, it.step.ticket);
-    return conclude(it, helpers, composed, surroundings);
+  const verdicts = new Turns(helpers.tickets, surroundings).take(planned).map(({ subject, plan, step }) => {
+    const { name } = subject.machine;
+    const secrets = planSecrets(subject, step.decision, helpers.secrets.get(name) ?? [], surroundings);
+    for (const [key, body] of secrets.composed) composed.set(key, body);
+    if (step.ticket) tickets.set(name, step.ticket);
+    return conclude({ subject, plan, step, secrets, held: helpers.tickets.get(name) }, composite);
   });
 
-  const names = new Set(subjects.map(({ machine }) => machine.name));
+  const decided = new Set(subjects.map(({ machine }) => machine.name));
   const abandoned = new Map<string, Finding>();
   for (const [machine, held] of helpers.tickets) {
-    if (names.has(machine)) continue;
-    const ticket = held.ticket && stepAbandoned(held.ticket, observed.get(machine), surroundings);
-    desireTicket(machine, ticket);
-    if (ticket)
-      abandoned.set(
-        machine,
-        replacing('left the Composition during its turn, which ends settle after its object is gone.'),
-      );
+    if (decided.has(machine) || !held.ticket) continue;
+    const ticket = stepAbandoned(held.ticket, observed.get(machine), surroundings);
+    if (!ticket) continue;
+    tickets.set(machine, ticket);
+    abandoned.set(machine, ABANDONED);
   }
   for (const [machine, secrets] of helpers.secrets) {
-    if (names.has(machine)) continue;
+    if (decided.has(machine)) continue;
     // The machine goes first: its deletion may yet be denied.
     const object = observed.get(machine);
+    const isLive = object !== undefined && !isTerminating(object);
     for (const secret of secrets) {
-      if ((object && !isTerminating(object)) || !controls(composite, secret.object)) {
-        composed.set(secret.key, keptSecretBody(secret, secret.used, undefined));
-      }
+      if (isLive || !controls(composite, secret.object)) composed.set(secret.key, keptSecretBody(secret));
     }
   }
-  return { verdicts, composed, abandoned, hasTickets };
+
+  for (const [key, body] of ticketBodies(tickets, helpers, surroundings)) composed.set(key, body);
+  return { verdicts, composed, abandoned, hasTickets: tickets.size + helpers.tickets.size > 0 };
 }
 
-function conclude(
-  { subject, plan, step }: Planned & { step: Step },
-  helpers: Helpers,
-  composed: Map<string, Data>,
+function* ticketBodies(
+  desired: ReadonlyMap<string, Ticket>,
+  { tickets: observed }: Helpers,
   surroundings: Surroundings,
-): Verdict {
-  const { machine, observed, live, wanted } = subject;
-  const secrets = planSecrets(subject, step.decision, helpers.secrets.get(machine.name) ?? [], surroundings);
-  for (const [key, body] of secrets.composed) composed.set(key, body);
-
-  const held = helpers.tickets.get(machine.name);
-  const released =
-    live && held && step.releases ? [...secrets.released, releaseNote(held.object, live)] : secrets.released;
-  const wouldBeForgotten =
-    secrets.decision.action === 'omit' && observed && !controls(surroundings.composite, observed);
-  return {
-    subject,
-    decision: wouldBeForgotten
-      ? { action: 'hold' }
-      : withNotes(secrets.decision, subject, secrets.address, released),
-    secret: secrets.address,
-    guarded: live !== undefined && (secrets.inFlux || held?.ticket?.phase === 'Admitted'),
-    problem: wanted instanceof Problem ? wanted : secrets.problem,
-    findings: secrets.finding ? [secrets.finding, ...step.findings] : step.findings,
-    approval: plan.approval,
-    due: plan.onTurn?.act,
-  };
-}
-
-/** Adds to a machine's state what was settled after its marks were planned. */
-function withNotes(
-  decision: Decision,
-  { marks: observed }: Subject,
-  secret: SecretAddress | undefined,
-  released: readonly string[],
-): Decision {
-  if (decision.action === 'omit') return decision;
-  const marks = decision.marks ?? observed;
-  if (marks === 'Unreadable') return decision;
-  if (decision.action === 'hold' && released.length === 0 && marks.state?.released === undefined)
-    return decision;
-  const state = { ...stateOf(marks), released: released.toSorted() };
-  return {
-    ...decision,
-    marks: { ...marks, state: decision.action === 'write' ? { ...state, secret: secret?.name } : state },
-  };
+): Iterable<[key: string, body: Data]> {
+  for (const [machine, ticket] of desired) {
+    const held = observed.get(machine);
+    const key = held?.key ?? ticketAddress(machine, surroundings).name;
+    yield [key, ticketBody(ticket, held?.object, surroundings)];
+  }
+  for (const [machine, { key, object, ticket }] of observed) {
+    const mayDrop = ticket !== undefined && controls(surroundings.composite, object);
+    if (!desired.has(machine) && !mayDrop) yield [key, unchangedTicketBody(object)];
+  }
 }

@@ -55,7 +55,9 @@ export class Queue {
   }
 
   /** Takes a place if there is one. Most of a fleet thus waits without a ticket. */
-  join(maxUnavailable: number): boolean {
+  join({ namespace, name }: { namespace: string; name: string }, maxUnavailable: number): boolean {
+    // A reconcile of a stale XR makes Crossplane forget a new ticket, which would then hold its place for ever.
+    if (this.#listed.has(`${namespace}/${name}`)) return true;
     if (this.#size >= maxUnavailable) return false;
     this.#size++;
     return true;

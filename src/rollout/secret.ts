@@ -77,7 +77,7 @@ export function freshSecret(
 }
 
 /** The same Secret again, which is no write. `machine` is undefined once it is no longer desired. */
-export function keptSecretBody(secret: ObservedSecret, used: boolean, machine: Machine | undefined): Data {
+export function keptSecretBody(secret: ObservedSecret, machine?: Machine, used = secret.used): Data {
   const { object, address } = secret;
   const manifest = manifestOf(object);
   const annotations = {

@@ -73,7 +73,7 @@ export function planSecrets(
   const released: string[] = [];
   for (const secret of secrets) {
     if (mayRetire && isReleased(secret) && controls(surroundings.composite, secret.object)) continue;
-    composed.set(secret.key, keptSecretBody(secret, secret.used || isReferred(secret), machine));
+    composed.set(secret.key, keptSecretBody(secret, machine, secret.used || isReferred(secret)));
     const needed =
       secret.address.name === choice.address?.name || (decision.action === 'hold' && isReferred(secret));
     if (live && (isReleased(secret) || (mayRetire && !needed)))

@@ -65,8 +65,12 @@ export function readTicket(key: string, object: Value): ObservedTicket {
   };
 }
 
-export function ticketName(machine: string, composite: Composite): string {
-  return composedName(`ticket-${machine}`, digest('ticket', composite.identity, machine));
+/** Where a new ticket goes. Its name is its composition resource name too. */
+export function ticketAddress(machine: string, { composite, secretNamespace }: Surroundings) {
+  return {
+    name: composedName(`ticket-${machine}`, digest('ticket', composite.identity, machine)),
+    namespace: composite.namespace ?? secretNamespace,
+  };
 }
 
 export function budgetOf(entry: Entry, { body, uid }: Composite): string {
@@ -91,10 +95,7 @@ export function sighting(machine: Value, written: string | undefined) {
 
 export function ticketBody(ticket: Ticket, observed: Value | undefined, surroundings: Surroundings): Data {
   const { budget, ...data } = ticket;
-  const { composite, secretNamespace } = surroundings;
-  const metadata = observed
-    ? observedMetadata(observed)
-    : { name: ticketName(ticket.machine, composite), namespace: composite.namespace ?? secretNamespace };
+  const metadata = observed ? observedMetadata(observed) : ticketAddress(ticket.machine, surroundings);
   return {
     apiVersion: 'v1',
     kind: 'ConfigMap',

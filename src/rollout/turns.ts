@@ -5,7 +5,14 @@ import type { Finding } from './decision.js';
 import { stateOf } from './marks.js';
 import { Queue } from './queue.js';
 import type { Subject, Surroundings } from './subject.js';
-import { BUDGET_LABEL, budgetOf, sighting, type ObservedTicket, type Ticket } from './ticket.js';
+import {
+  BUDGET_LABEL,
+  budgetOf,
+  sighting,
+  ticketAddress,
+  type ObservedTicket,
+  type Ticket,
+} from './ticket.js';
 import { asPlanned, isoTime, isUnanswered, stepAdmitted, type Step } from './turn.js';
 
 export interface Planned {
@@ -87,7 +94,10 @@ export class Turns {
     };
     const queue = this.#queue(budget);
     const finding = awaitingTurn(entry, budget);
-    if (!observed?.ticket) return waiting(finding, queue?.join(entry.maxUnavailable) ? queued : undefined);
+    if (!observed?.ticket) {
+      const joins = queue?.join(ticketAddress(machine.name, this.surroundings), entry.maxUnavailable);
+      return waiting(finding, joins ? queued : undefined);
+    }
     if (observed.ticket.budget !== budget) return waiting(finding);
     const { phase } = observed.ticket;
     return waiting(finding, {

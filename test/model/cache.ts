@@ -1,0 +1,28 @@
+import type { Body } from '../support/wire.js';
+import { Objects, typeOf, type ApiServer } from './api-server.js';
+
+/** Crossplane's informers. Each kind's can fall behind, and never goes back. */
+export class Cache extends Objects {
+  /** How many writes of one kind it may have missed. */
+  maxLag = 0;
+  readonly #missed = new Map<string, [Body | undefined, Body | undefined][]>();
+
+  constructor(api: ApiServer) {
+    super();
+    api.watchers.push((before, after) => {
+      const type = typeOf(after ?? before);
+      const missed = this.#missed.get(type) ?? [];
+      this.#missed.set(type, missed);
+      missed.push([before, after]);
+      this.catchUp(type, missed.length - this.maxLag);
+    });
+  }
+
+  types(): string[] {
+    return [...this.#missed.keys()];
+  }
+
+  catchUp(type: string, writes = Infinity): void {
+    for (const [before, after] of this.#missed.get(type).splice(0, writes)) this.record(before, after);
+  }
+}

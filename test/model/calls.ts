@@ -1,0 +1,75 @@
+// Ways to call the handler in this process.
+import { prepare } from '../../src/content/index.js';
+import { runFunction } from '../../src/function/index.js';
+import type { Selector } from '../../src/model/requirements.js';
+import type { Value } from '../../src/model/value.js';
+import { cachePrepare } from '../../src/server/content-cache.js';
+import { applyEdits, decodeRequest, encodeResponse, valueOf } from '../../src/server/wire/index.js';
+import { decodeResponse, encodeRequest } from '../support/wire.js';
+import type { Body, PlainRequest, PlainResource, PlainResponse } from '../support/wire.js';
+
+export type Call = (request: PlainRequest, now: number) => PlainResponse;
+
+const cachedPrepare = cachePrepare(prepare);
+
+export const callOverWire: Call = (plain, now) => {
+  const decoded = decodeRequest(encodeRequest(plain));
+  const response = runFunction(decoded.request, { now: new Date(now), prepare: cachedPrepare });
+  return decodeResponse(encodeResponse(decoded, response));
+};
+
+const encoded = new WeakMap<Body, Value>();
+
+function valueFor(body: Body | undefined): Value {
+  if (body && !encoded.has(body)) encoded.set(body, valueOf(body));
+  return body ? encoded.get(body) : valueOf(undefined);
+}
+
+const mapOf = <A, B>(record: Record<string, A> = {}, map: (item: A) => B) =>
+  new Map(Object.entries(record).map(([key, item]) => [key, map(item)]));
+
+/** Several times faster, since it encodes each object once. For that, no caller may change an object in place. */
+export const callDirectly: Call = (plain, now) => {
+  const bodies = (resources?: Record<string, PlainResource>) =>
+    mapOf(resources, (it) => valueFor(it.resource));
+  const answers = (lists?: Record<string, Body[]>) => mapOf(lists, (items) => items.map(valueFor));
+  const desired = bodies(plain.desired.resources);
+  const response = runFunction(
+    {
+      input: valueFor(plain.input),
+      composite: valueFor(plain.observed.composite.resource),
+      observed: bodies(plain.observed.resources),
+      desired,
+      answers: { required: answers(plain.requiredResources), extra: answers(plain.extraResources) },
+      credentials: new Map(),
+      advertisesCapabilities: plain.capabilities,
+    },
+    { now: new Date(now), prepare: cachedPrepare },
+  );
+
+  const resources = { ...plain.desired.resources };
+  for (const [name, outcome] of response.outcomes) {
+    if (outcome.action === 'omit') delete resources[name];
+    else {
+      const body =
+        outcome.action === 'add' ? valueOf(outcome.body) : applyEdits(desired.get(name), outcome.edits);
+      resources[name] = { resource: body.json() as Body };
+    }
+  }
+  return {
+    ...response,
+    desired: { resources },
+    requirements: {
+      resources: plainSelectors(response.requirements.resources),
+      extraResources: plainSelectors(response.requirements.extraResources),
+    },
+  } as unknown as PlainResponse;
+};
+
+function plainSelectors(selectors: ReadonlyMap<string, Selector>) {
+  const plain = ({ match, ...type }: Selector) => ({
+    ...type,
+    ...('name' in match ? { matchName: match.name } : { matchLabels: match.labels }),
+  });
+  return Object.fromEntries([...selectors].map(([name, selector]) => [name, plain(selector)]));
+}

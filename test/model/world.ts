@@ -1,0 +1,104 @@
+import type { Body, PlainRequest, PlainResponse } from '../support/wire.js';
+import { ApiServer, isTerminating, merge } from './api-server.js';
+import { Cache } from './cache.js';
+import { callOverWire } from './calls.js';
+import { Crossplane, ownerOf, resourceName } from './crossplane.js';
+import type { Composition, Engine, Reconciled } from './crossplane.js';
+import { Providers } from './providers.js';
+
+export const GROUP = 'userdata.fn.crossplane.io';
+/** A Monday. */
+export const START = Date.parse('2026-01-05T12:00:00Z');
+const MAX_ROUNDS = 400;
+
+export const markOf = (object: Body, name: string): string | undefined =>
+  object.metadata.annotations?.[`${GROUP}/${name}`];
+export const isTicket = (object: Body) => object.metadata.labels?.[`${GROUP}/budget`] !== undefined;
+export const conditionOf = (xr: Body, type: string): Body | undefined =>
+  xr.status?.conditions.find((it: Body) => it.type === type);
+
+/** A cluster with Crossplane, the providers and one Composition, on a clock that only its owner moves. */
+export class World {
+  readonly clock = { now: START };
+  readonly api = new ApiServer(this.clock);
+  readonly cache = new Cache(this.api);
+  readonly providers = new Providers(this.api, this.clock);
+  readonly crossplane: Crossplane;
+  /** Every response since `settle` was last called, first passes too. */
+  responses: PlainResponse[] = [];
+  call: (request: PlainRequest, now: number) => PlainResponse | Promise<PlainResponse> = callOverWire;
+
+  constructor(
+    public composition: Composition,
+    engine: Engine = { version: '2.4' },
+  ) {
+    this.crossplane = new Crossplane(this.api, this.cache, engine);
+  }
+
+  /** By default `web`, in the namespace `team-a`. A null in `fields` takes a default out. */
+  addComposite(fields: Body = {}): Body {
+    const usual = {
+      apiVersion: 'example.org/v1',
+      kind: 'XServer',
+      metadata: { namespace: 'team-a', name: 'web' },
+      spec: { crossplane: { compositionRef: { name: 'servers' } } },
+    };
+    return this.api.apply(merge(usual, undefined, fields));
+  }
+
+  composites(): Body[] {
+    return this.api.all().filter(({ kind }) => kind === 'XServer');
+  }
+
+  composedBy(xr: Body): Body[] {
+    return this.api.all().filter((it) => ownerOf(it) === xr.metadata.uid);
+  }
+
+  /** A composed resource that is not being deleted. */
+  resource(xr: Body, name: string): Body | undefined {
+    return this.composedBy(xr).find((it) => resourceName(it) === name && !isTerminating(it));
+  }
+
+  tickets(): Body[] {
+    return this.api.all().filter(isTicket);
+  }
+
+  /** Creates or replaces a Secret or ConfigMap. */
+  putSource(kind: string, metadata: Body, data: Record<string, string | Buffer>, fields: Body = {}): Body {
+    const encode = (value: string | Buffer) =>
+      kind === 'Secret' ? Buffer.from(value).toString('base64') : value;
+    const entries = Object.entries(data).map(([key, value]) => [key, encode(value)]);
+    return this.api.apply({ apiVersion: 'v1', kind, metadata, data: Object.fromEntries(entries), ...fields });
+  }
+
+  /** Runs the command that the XR's condition prints, if it prints one. */
+  approve(xr: Body): boolean {
+    const message = conditionOf(this.api.get(xr), 'UserDataCurrent')?.message ?? '';
+    const [, key, tokens] = /kubectl annotate .* (\S+)=(\S+)$/.exec(message) ?? [];
+    if (key) this.api.patch(xr, { metadata: { annotations: { [key]: tokens } } });
+    return key !== undefined;
+  }
+
+  async reconcile(xr: Body): Promise<Reconciled | undefined> {
+    const steps = this.crossplane.reconcile(xr, this.composition);
+    let step = steps.next();
+    while (step.done !== true) {
+      const response = step.value && (await this.call(step.value, this.clock.now));
+      if (response) this.responses.push(response);
+      step = steps.next(response);
+    }
+    return step.value;
+  }
+
+  /** Lets Crossplane and the providers work, with the clock stopped, until nothing more is written. */
+  async settle(): Promise<void> {
+    this.responses = [];
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const { revision } = this.api;
+      for (const xr of this.composites()) await this.reconcile(xr);
+      this.providers.actOnAll();
+      if (round > 0 && this.api.revision === revision) return;
+    }
+    throw new Error('Objects are written without end.');
+  }
+}

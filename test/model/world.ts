@@ -26,6 +26,8 @@ export class World {
   readonly crossplane: Crossplane;
   /** Every response since `settle` was last called, first passes too. */
   responses: PlainResponse[] = [];
+  /** The results that Crossplane would have reported in that time. */
+  events: PlainResponse['results'] = [];
   call: (request: PlainRequest, now: number) => PlainResponse | Promise<PlainResponse> = callOverWire;
 
   constructor(
@@ -87,12 +89,14 @@ export class World {
       if (response) this.responses.push(response);
       step = steps.next(response);
     }
+    this.events.push(...(step.value?.response.results ?? []));
     return step.value;
   }
 
   /** Lets Crossplane and the providers work, with the clock stopped, until nothing more is written. */
   async settle(): Promise<void> {
     this.responses = [];
+    this.events = [];
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const { revision } = this.api;
       for (const xr of this.composites()) await this.reconcile(xr);

@@ -1,0 +1,69 @@
+// What a scenario's step can do.
+import { GROUP, markOf } from '../model/world.js';
+import type { Body } from '../support/wire.js';
+import type { Stage } from './stage.js';
+
+export const ACTIONS = {
+  /** `Secret boot` or `ConfigMap other/boot`: its data, the text of its key `userdata`, or null to delete it. */
+  put({ world }: Stage, sources: Record<string, Body | string | null>) {
+    for (const [address, given] of Object.entries(sources)) {
+      const [kind, name, namespace = 'team-a'] = address.replace(/(\S+)\/(\S+)/, '$2 $1').split(' ');
+      if (given === null) world.api.delete({ apiVersion: 'v1', kind, metadata: { namespace, name } });
+      else {
+        const {
+          $labels: labels,
+          $fields,
+          ...data
+        } = typeof given === 'string' ? ({ userdata: given } as Body) : given;
+        world.putSource(kind, { namespace, name, labels }, data, $fields);
+      }
+    }
+  },
+  input(stage: Stage, input: Body | null) {
+    stage.world.composition.input = input ?? undefined;
+  },
+  machines(stage: Stage, machines: Record<string, Body>) {
+    stage.machines = machines;
+  },
+  /** Whether the pipeline has the function's step. */
+  step(stage: Stage, isThere: boolean) {
+    stage.world.composition.lacksStep = !isThere;
+  },
+  /** A merge patch. */
+  xr(stage: Stage, patch: Body) {
+    stage.world.api.patch(stage.xr, patch);
+  },
+  /** Merge patches of composed resources. */
+  patch(stage: Stage, patches: Record<string, Body>) {
+    for (const [name, patch] of Object.entries(patches)) stage.world.api.patch(stage.find(name), patch);
+  },
+  delete(stage: Stage, name: string) {
+    stage.world.api.delete(stage.find(name));
+  },
+  /** Takes a resource out of the XR's resourceRefs, as a reconcile of a stale XR does. */
+  forget(stage: Stage, name: string) {
+    const { references } = stage.world.crossplane;
+    const forgotten = stage.find(name).metadata.name;
+    const { uid } = stage.xr.metadata;
+    references.set(
+      uid,
+      references.get(uid).filter(({ metadata }) => metadata.name !== forgotten),
+    );
+  },
+  /** Runs the command that the condition prints. */
+  approve(stage: Stage) {
+    if (!stage.world.approve(stage.xr)) throw new Error('The condition prints no command.');
+  },
+  /** What a person does after reinstalling a machine by hand. */
+  stamp(stage: Stage, name: string) {
+    const machine = stage.find(name);
+    stage.world.api.patch(machine, {
+      metadata: { annotations: { [`${GROUP}/hash`]: markOf(machine, 'reinstall') } },
+    });
+  },
+  /** Moves the clock on. */
+  seconds({ world }: Stage, seconds: number) {
+    world.clock.now += seconds * 1000;
+    world.providers.actOnAll();
+  },
+};

@@ -1,0 +1,89 @@
+// What a scenario's `then` can ask.
+import { expect } from '@jest/globals';
+import { conditionOf, markOf } from '../model/world.js';
+import { unwrapped } from '../support/kinds/decoding.js';
+import { guestOf, rowOf } from '../support/kinds/machines.js';
+import type { Body } from '../support/wire.js';
+import type { Stage } from './stage.js';
+
+const last = ({ world }: Stage) => world.responses.at(-1);
+const messages = (stage: Stage) =>
+  last(stage)
+    .conditions.map(({ message }) => message)
+    .join('\n');
+
+export const EXPECTATIONS = {
+  /** The reason of UserDataReady, or null if the XR has no such condition. */
+  ready(stage: Stage, reason: string | null) {
+    expect(conditionOf(stage.xr, 'UserDataReady') ?? { reason: null }).toMatchObject({ reason });
+  },
+  current(stage: Stage, reason: string) {
+    expect(conditionOf(stage.xr, 'UserDataCurrent')).toMatchObject({ reason });
+  },
+  /** Text in either condition's message. */
+  says(stage: Stage, texts: string | string[]) {
+    for (const text of [texts].flat()) expect(messages(stage)).toContain(text);
+  },
+  fatal(stage: Stage, text: string) {
+    expect(last(stage).results).toMatchObject([
+      { severity: 'Fatal', message: expect.stringContaining(text) },
+    ]);
+  },
+  /** Of the last pass of each reconcile, which is the one that Crossplane reports. */
+  events({ world }: Stage, events: string[]) {
+    expect(world.events.map(({ severity, reason }) => `${severity} ${reason}`)).toEqual(events);
+  },
+  /** Every object that was asked for by name during the step. */
+  asks({ world }: Stage, objects: string[]) {
+    const asked = world.responses
+      .flatMap(({ requirements }) =>
+        Object.values({ ...requirements.resources, ...requirements.extraResources }),
+      )
+      .map((it) => `${it.kind} ${it.namespace}/${it.matchName ?? JSON.stringify(it.matchLabels)}`);
+    expect([...new Set(asked)].sort()).toEqual(objects);
+  },
+  holdsXrUnready(stage: Stage, holds: boolean) {
+    expect(last(stage).desired.composite?.ready).toBe(holds ? false : undefined);
+  },
+  ttl(stage: Stage, seconds: number) {
+    expect(last(stage).ttlSeconds).toBe(seconds);
+  },
+  /** As `machine phase`. */
+  tickets({ world }: Stage, tickets: string[]) {
+    expect(
+      world
+        .tickets()
+        .map(({ data }) => `${data.machine} ${data.phase}`)
+        .sort(),
+    ).toEqual(tickets);
+  },
+  /** The namespace of each composed Secret. */
+  secrets(stage: Stage, namespaces: string[]) {
+    expect(stage.secrets().map(({ metadata }) => metadata.namespace)).toEqual(namespaces);
+  },
+  /** By name: `absent`, or some of what `describe` tells. */
+  machines(stage: Stage, machines: Record<string, Body | 'absent'>) {
+    const described = Object.keys(machines).map((name) => [name, describe(stage, name)]);
+    expect(Object.fromEntries(described)).toMatchObject(machines);
+  },
+};
+
+function describe(stage: Stage, name: string) {
+  const object = stage.find(name);
+  if (!object) return 'absent';
+  const { api, providers } = stage.world;
+  const guest = rowOf(object) ? guestOf(object, api.all()) : {};
+  const server = providers.servers.get(object.metadata.uid);
+  return {
+    ...object,
+    forProvider: Object.keys(object.spec.forProvider ?? object.spec).sort(),
+    has: guest.userData ? unwrapped(guest.userData) : null,
+    customData: guest.customData?.toString() ?? null,
+    networkData: guest.networkData?.toString() ?? null,
+    runs: server?.runs,
+    boots: server?.boots,
+    created: stage.created.get(name),
+    stamped: markOf(object, 'hash') !== undefined,
+    marked: markOf(object, 'reinstall') !== undefined,
+  };
+}

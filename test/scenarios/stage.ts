@@ -1,0 +1,85 @@
+import { merge } from '../model/api-server.js';
+import { resourceName } from '../model/crossplane.js';
+import { World } from '../model/world.js';
+import { inObject, kindRow, machineOf } from '../support/kinds/machines.js';
+import type { Body } from '../support/wire.js';
+
+export const CANARY = 'canary';
+
+/** A lone capital letter stands for a content. */
+export const spelled = (text: string) =>
+  /^[A-Z]$/.test(text) ? `#cloud-config\nhostname: ${CANARY}-${text}\n` : text;
+
+/** Spells out the contents in a scenario's fields. */
+export const withContents = (fields: Body) =>
+  fields &&
+  JSON.parse(JSON.stringify(fields), (_, value) => (typeof value === 'string' ? spelled(value) : value));
+
+const SCOPES = {
+  Namespaced: {},
+  Cluster: { metadata: { namespace: null } },
+  Claimed: {
+    metadata: { namespace: null },
+    spec: { claimRef: { apiVersion: 'example.org/v1', kind: 'Server', namespace: 'team-a', name: 'web' } },
+  },
+};
+
+/** One scenario's world, with its one XR. */
+export class Stage {
+  readonly world: World;
+  machines: Record<string, Body>;
+  /** How many objects each composition resource name has had. */
+  readonly created = new Map<string, number>();
+  readonly #xr: Body;
+
+  constructor({
+    crossplane = '2.4',
+    scope = 'Namespaced',
+    xr = { spec: { userdataSecretRef: { name: 'boot' } } },
+    machines = { server: { is: 'InstanceV2' } },
+    bootSeconds = 0,
+    input,
+    credentials,
+    ...unknown
+  }: Body) {
+    if (Object.keys(unknown).length > 0) throw new Error(`Unknown: ${Object.keys(unknown)}`);
+    this.machines = machines;
+    const compose = () =>
+      Object.fromEntries(Object.entries(this.machines).map(([name, it]) => [name, resourceOf(it, scope)]));
+    this.world = new World({ compose, input, credentials }, { version: crossplane });
+    this.world.providers.delay = () => bootSeconds * 1000;
+    this.world.api.watchers.push((before, after) => {
+      if (!before) this.created.set(resourceName(after), (this.created.get(resourceName(after)) ?? 0) + 1);
+    });
+    const { metadata, spec } = SCOPES[scope];
+    this.#xr = this.world.addComposite({
+      ...xr,
+      metadata: { ...metadata, ...xr.metadata },
+      spec: { ...spec, ...xr.spec },
+    });
+  }
+
+  get xr(): Body {
+    return this.world.api.get(this.#xr);
+  }
+
+  /** By composition resource name, or `ticket` or `secret` for the XR's first. */
+  find(name: string): Body | undefined {
+    if (name === 'ticket') return this.world.tickets()[0];
+    return name === 'secret' ? this.secrets()[0] : this.world.resource(this.xr, name);
+  }
+
+  secrets(): Body[] {
+    return this.world.api.all().filter((it) => /^userdata-(?!ticket-)/.test(resourceName(it) ?? ''));
+  }
+}
+
+function resourceOf({ is, wrapped, ...fields }: Body, scope: string): Body {
+  if (!is) return fields;
+  const row = kindRow(is);
+  const fitting = Object.entries(row.apiVersions).findLast(
+    ([, it]) => (it === 'Namespaced') === (scope === 'Namespaced'),
+  );
+  const machine = merge(machineOf(row, fields.apiVersion ?? fitting?.[0]), undefined, fields);
+  return wrapped ? inObject(machine) : machine;
+}

@@ -1,9 +1,11 @@
 import { flawAt } from './flaw.js';
 import { CLOUD_CONFIG, JINJA, JSON_PATCH } from './formats.js';
 import type { Inspection } from './inspection.js';
+import { pointerTo } from './json-patch.js';
 import type { Attachment } from './mime/write.js';
 import { headerOf, type Part } from './part.js';
-import { isNull, keyId, type YamlMapping, type YamlNode, type YamlScalar } from './yaml/nodes.js';
+import { applyOperation, type Keys, shapeOf } from './shapes.js';
+import { isNull, keyId, type YamlMapping, type YamlScalar } from './yaml/nodes.js';
 import { doubleQuoted } from './yaml/quote.js';
 
 /**
@@ -13,15 +15,13 @@ import { doubleQuoted } from './yaml/quote.js';
  */
 export const MERGE_TYPE = 'list(append)+dict(no_replace,recurse_list,recurse_str)+str()';
 
-/** What the earlier parts have set: the keys of a mapping, or else the kind of value. */
-type Shape = Keys | 'list' | 'string' | 'other';
-type Keys = Map<string, Shape>;
 type KeyPath = readonly YamlScalar[];
 
 /** The parts with their merge types, and with the helpers that make the later value win. */
 export function withMerging(parts: readonly Part[], inspection: Inspection): Attachment[] {
   const earlier: Keys = new Map();
   return parts.flatMap((part) => {
+    for (const operation of part.patch ?? []) applyOperation(earlier, operation);
     if (part.type !== CLOUD_CONFIG && part.type !== JINJA) return [part];
     const replaced = part.config ? mergeInto(earlier, part.config.root, [], part, inspection) : [];
     return [...removals(replaced, part, inspection), withMergeType(part)];
@@ -72,12 +72,6 @@ function mergeInto(
   });
 }
 
-function shapeOf(node: YamlNode): Shape {
-  if (node.kind === 'list') return 'list';
-  if (node.kind === 'scalar') return node.type === 'str' ? 'string' : 'other';
-  return new Map([...node.entries.values()].map(({ key, value }) => [keyId(key), shapeOf(value)]));
-}
-
 function removals(paths: readonly KeyPath[], part: Part, inspection: Inspection): Attachment[] {
   if (paths.length === 0) return [];
   const patch = paths.flatMap((keys) => {
@@ -89,7 +83,7 @@ function removals(paths: readonly KeyPath[], part: Part, inspection: Inspection)
         "cloud-init cannot replace an earlier part's value under a key that is not text; put the key in quotes in both",
       );
     }
-    const path = keys.map(({ value }) => `/${value.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+    const path = pointerTo(keys.map(({ value }) => value));
     inspection.budget.bytes.spend(3 * path.length, () => part.text.locate(0));
     // Adding it first makes the removal succeed even if the guest left the earlier value out.
     return [

@@ -1,3 +1,4 @@
+import type { Operation } from './json-patch.js';
 import type { Text } from './text.js';
 import type { YamlMapping } from './yaml/nodes.js';
 
@@ -32,6 +33,7 @@ export interface Part extends Label {
   /** The body with the placeholders of `ignoreChanges` values left standing. */
   readonly stableBody: Uint8Array;
   readonly config?: Config | undefined;
+  readonly patch?: readonly Operation[];
   /** An archive's entries. */
   readonly entries?: readonly Part[];
 }

@@ -3,18 +3,20 @@ import { archiveItems, readArchiveEntry } from './archive.js';
 import { asBuffer } from './base64.js';
 import { checkCloudConfig } from './checks/cloud-config.js';
 import { ownMergeRule } from './checks/merge-type.js';
-import { checkIncludes, checkJsonPatch, checkScript } from './checks/plain-parts.js';
+import { checkIncludes, checkScript } from './checks/plain-parts.js';
 import { flawAt } from './flaw.js';
 import * as formats from './formats.js';
 import type { Inspection } from './inspection.js';
 import { readJinja } from './jinja.js';
+import { operationsOf } from './json-patch.js';
 import { parseJson } from './json.js';
 import { type Config, headerOf, type Part, type RawPart } from './part.js';
 import { renderData } from './template/data.js';
+import { checkJinjaPlaces, fillJinjaScript } from './template/jinja.js';
 import { fillJson, maskJson } from './template/json.js';
 import { groupBy, OPENER } from './template/placeholders.js';
 import { Template } from './template/render.js';
-import { fillJinjaScript, fillText } from './template/script.js';
+import { fillText } from './template/script.js';
 import { dialectOf } from './template/shell.js';
 import type { Values } from './template/values.js';
 import { sliceText } from './text.js';
@@ -22,7 +24,7 @@ import { field, type YamlNode } from './yaml/nodes.js';
 import { parseYaml } from './yaml/parse.js';
 import { checkScalars } from './yaml/scalars.js';
 
-type Reading = Pick<Part, 'body' | 'stableBody' | 'config' | 'entries'>;
+type Reading = Pick<Part, 'body' | 'stableBody' | 'config' | 'patch' | 'entries'>;
 type Reader = (part: RawPart, template: Template, inspection: Inspection) => Reading;
 
 const READERS = new Map<string, Reader>([
@@ -79,6 +81,7 @@ function readCloudConfig(part: RawPart, template: Template, inspection: Inspecti
 
 function readJinjaPart(part: RawPart, template: Template, inspection: Inspection): Reading {
   const jinja = readJinja(part.text, inspection.budget);
+  checkJinjaPlaces(jinja, template.placeholders, part.text);
   if (jinja.type !== formats.CLOUD_CONFIG) {
     return template.render((found, filler) => fillJinjaScript(jinja, found, filler));
   }
@@ -117,8 +120,9 @@ function readIncludes({ text }: RawPart, template: Template): Reading {
 function readJsonPatch({ text }: RawPart, template: Template, { budget }: Inspection): Reading {
   const masked = maskJson(text, template.placeholders);
   const header = /^\s*#cloud-config-jsonp/.exec(text.value)?.[0] ?? '';
-  checkJsonPatch(parseJson(sliceText(masked, header.length), budget), text);
-  return template.render((found, filler) => fillJson(found, filler, /runcmd|bootcmd/.test(text.value)));
+  const patch = operationsOf(parseJson(sliceText(masked, header.length), budget), text);
+  const holdsCommands = /runcmd|bootcmd/.test(text.value);
+  return { ...template.render((found, filler) => fillJson(found, filler, holdsCommands)), patch };
 }
 
 function readArchive({ text }: RawPart, template: Template, inspection: Inspection): Reading {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
-import { base64, config, contentOf, encodedPart, mimePart, multipart, named, script } from './recipes.js';
+import { config, contentOf, encodedPart, mimePart, multipart, named, script } from './recipes.js';
+import { SAME_CONTENT } from './saved.js';
 
 const hashOf = (...args: Parameters<typeof contentOf>) => contentOf(...args).hash;
 const CONFIG = config('hostname: a');
@@ -70,15 +70,8 @@ describe('v1 is frozen', () => {
 
 describe('one content has one hash', () => {
   const saved = {
-    'with a BOM': (text: string) => `\uFEFF${text}`,
-    'with CRLF': (text: string) => text.replaceAll('\n', '\r\n'),
-    gzipped: (text: string) => gzipSync(text),
-    'as base64': (text: string) => ({ bytes: `${base64(text)}\n`, encoding: 'Base64' as const }),
-    'as base64 of gzip': (text: string) => ({
-      bytes: base64(gzipSync(text)),
-      encoding: 'Base64IfValid' as const,
-    }),
-    'under another name': (text: string) => ({ bytes: text, origin: 'elsewhere' }),
+    ...SAME_CONTENT,
+    'under another name': (bytes: string) => ({ bytes, origin: 'elsewhere' }),
   };
   test.each(Object.entries(saved))('saved %s', (_, save) => {
     for (const text of [CONFIG, SCRIPT, IGNITION, multipart([mimePart('text/plain', SCRIPT)])]) {

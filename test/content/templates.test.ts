@@ -150,7 +150,10 @@ test.each([
   ['metacharacters in a jinja script', jinja(script(A)), '{{', 'metacharacter'],
   ['metacharacters in a jinja cloud-config', jinja(config(`fqdn: ${A}`)), '{{', 'metacharacter'],
   ['a quoted value beside jinja', jinja(config(`fqdn: {{ a }} ${QUOTED}`)), '', 'single words'],
-  ['a quoted value inside a jinja tag', jinja(script(`{{ ${QUOTED} }}`)), "'", 'base64'],
+  ['a quoted value inside a jinja tag', jinja(script(`{{ "${QUOTED}" }}`)), "'", 'base64'],
+  ['a word as part of a jinja statement', jinja(config(`{% if${A} a %}`, '{% endif %}')), '', 'for code'],
+  ['a word between two jinja strings', jinja(script(`{{ "\\"" ${A} "\\"" }}`)), '', 'for code'],
+  ['a word after a brace in jinja', jinja(script(`echo {${A}}`)), '%', 'open a jinja tag'],
   ['a carriage return in jinja', jinja(script(QUOTED)), '\r', 'carriage return'],
   ['quoting in Python', `#!/usr/bin/env python3\na = ${QUOTED}`, "'", 'base64'],
   ['a percent sign on Windows', `<script>echo ${A}</script>`, '%PATH%', 'base64'],
@@ -175,6 +178,11 @@ test.each([
   expect(refusal).toMatch(/^InvalidContent: part 1, line \d+, column \d+/);
   expect(refusal).toContain(words);
   expect(refusal).not.toContain(CANARY);
+});
+
+test('a word may stand in a string or a comment of jinja', () => {
+  const source = jinja(script(`{{ "it's ${A}" ~ '${A}' }} {# ${A} #}`));
+  expect(fill(source, 'x')).toBe(source.replaceAll(A, 'x'));
 });
 
 test('a value cannot change the header', () => {

@@ -11,6 +11,7 @@ const TEMPLATES = [
   config('runcmd:', '- echo ((values.a | quote)) "x"', '- [a, ((values.a | quote))]'),
   script('cat <<EOF', CANARY, 'EOF', 'echo "$(echo ((values.a | quote)))" ((machine.name))'),
   jinja(config('{% if a %}', 'b: ((values.a | quote))', '{% endif %}', 'c: {{ d }}((machine.name))')),
+  jinja(script('{% if a == "((values.a))" %}{ ((values.a)) }{% endif %}')),
   jinja(script('{% raw %}{{{% endraw %} ((values.a | quote))')),
   '#cloud-config-jsonp\n[{"op": "add", "path": "/a", "value": [((values.a)), "\\"((values.a))"]}]',
   '{"ignition": {"version": "3"}, "a": [((values.a)), "\\\\((values.a))"]}',

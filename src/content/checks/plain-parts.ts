@@ -1,5 +1,4 @@
 import { flawAt } from '../flaw.js';
-import { isJsonObject } from '../json.js';
 import { lineEnd, type Text } from '../text.js';
 
 export function checkScript(text: Text): void {
@@ -37,26 +36,5 @@ export function checkIncludes(text: Text): void {
         'a first line that begins with "#include" makes this a list of URLs, and this line is none; correct it or the header',
       );
     }
-  }
-}
-
-const OPERANDS: ReadonlyMap<unknown, string> = new Map([
-  ['add', 'value'],
-  ['replace', 'value'],
-  ['test', 'value'],
-  ['copy', 'from'],
-  ['move', 'from'],
-  ['remove', 'path'],
-]);
-
-export function checkJsonPatch(patch: unknown, text: Text): void {
-  const isOperation = (item: unknown) =>
-    isJsonObject(item) && typeof item.path === 'string' && Object.hasOwn(item, OPERANDS.get(item.op) ?? '');
-  if (!Array.isArray(patch) || !patch.every(isOperation)) {
-    throw flawAt(
-      text,
-      0,
-      'cloud-init would drop this JSON patch; write a list of operations, each with "op", "path" and its operand',
-    );
   }
 }

@@ -72,7 +72,7 @@ export function* splitMultipart(body: Text, boundary: string): Generator<Text> {
       throw flawAt(
         body,
         start,
-        'cloud-init would drop this part, which follows the closing boundary; close only the last',
+        'cloud-init would drop this part, which follows the closing boundary; close only the last part, and give each multipart a boundary of its own',
       );
     }
     if (partStart !== undefined && !closed) yield sliceText(body, partStart, Math.max(partStart, start - 1));
@@ -80,10 +80,11 @@ export function* splitMultipart(body: Text, boundary: string): Generator<Text> {
     closed = rest === '--';
   }
   if (partStart === undefined) {
+    if (value.trim() === '') return;
     throw flawAt(
       body,
       0,
-      'the boundary of this multipart stands on no line of it; give each multipart a boundary of its own',
+      'the boundary of this multipart stands on no line of it; put "--" and the boundary on a line before each part',
     );
   }
   if (!closed) yield sliceText(body, partStart, value.endsWith('\n') ? -1 : undefined);

@@ -6,17 +6,18 @@ type Step = Generator<string, string>;
 interface LexerInternals extends Pick<Lexer, 'lex'> {
   indentNext: number;
   flowLevel: number;
-  peek(count: number): string;
-  pushIndicators(): Generator<string, number>;
+  charAt(ahead: number): string;
   parseQuotedScalar(): Step;
   parseFlowCollection(): Step;
 }
 
 /** Takes what YAML forbids, PyYAML allows and people rely on. */
 export class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
-  /** The dash of `[su, -, root]` is text. */
-  override *pushIndicators(): Generator<string, number> {
-    return this.flowLevel > 0 && /^-[,\]}]/.test(this.peek(2)) ? 0 : yield* super.pushIndicators();
+  /** The dash of `[su, -, root]` is text, so the lexer is shown a letter after it. */
+  override charAt(ahead: number): string {
+    const character = super.charAt(ahead);
+    const followsDash = ahead === 1 && this.flowLevel > 0 && super.charAt(0) === '-';
+    return followsDash && /[,\]}]/.test(character) ? 'a' : character;
   }
 
   override parseQuotedScalar(): Step {

@@ -1,6 +1,7 @@
 import type { CST } from 'yaml';
 import { flawAt } from '../flaw.js';
 import type { Text } from '../text.js';
+import { UNKNOWN_TAG } from './scalars.js';
 
 export type TokenKind = CST.TokenType | 'plain' | 'block-body';
 
@@ -16,8 +17,6 @@ const KEY_TOKENS = new Set<TokenKind>([
   'alias',
   'anchor',
   'tag',
-  'flow-seq-end',
-  'flow-map-end',
 ]);
 
 /** Follows the tokens, and refuses those that `yaml` accepts and PyYAML does not. */
@@ -41,7 +40,10 @@ export class TokenRules {
 
     if (kind === 'space' || kind === 'plain') refuse(/\t/, TAB);
     if (kind === 'plain' && this.flowDepth > 0) {
-      refuse(/^:|(?!^)\?/, 'cloud-init rejects this character inside […] or {…}; put the item in quotes');
+      refuse(
+        /^:|\?/,
+        'cloud-init rejects or misreads this character inside […] or {…}; put the item in quotes',
+      );
     }
     if (kind === 'anchor' || kind === 'alias') {
       refuse(
@@ -49,7 +51,11 @@ export class TokenRules {
         'an anchor or alias may hold only letters, digits, "-" and "_"; if it is text, put it in quotes',
       );
     }
-    if (kind === 'block-scalar-header' && this.text.value[offset + lexeme.length] === '#') {
+    if (kind === 'directive-line')
+      refuse(/^(?!%[\w-]+( |$))/, 'a line cannot begin with "%"; put the text in quotes');
+    const next = this.text.value.charAt(offset + lexeme.length);
+    if (kind === 'tag' && /\S/.test(next)) refuse(/^/, UNKNOWN_TAG);
+    if (kind === 'block-scalar-header' && next === '#') {
       refuse(/$/, 'this comment touches the "|" or ">"; put a space before it');
     }
     this.followKeys(kind, lexeme, offset);

@@ -35,3 +35,25 @@ export function readWithCloudInit(payloads: Uint8Array[]): CloudInitReport[] {
   });
   return JSON.parse(output.toString());
 }
+
+/** The report on each item's payload, from one call. */
+export function readEach<Item>(
+  items: readonly Item[],
+  payloadOf: (item: Item) => string | Uint8Array,
+): [Item, CloudInitReport][] {
+  const reports = readWithCloudInit(items.map((item) => Buffer.from(payloadOf(item))));
+  return items.map((item, index) => [item, reports[index]]);
+}
+
+export function complaintsOf({ warnings, error }: CloudInitReport): string[] {
+  return error === null ? warnings : [...warnings, error];
+}
+
+/** What a guest would act on. The scripts are in the order in which they would run. */
+export function outcomeOf(report: CloudInitReport) {
+  return {
+    config: report.config ?? {},
+    scripts: Object.values(report.scripts),
+    complaints: complaintsOf(report),
+  };
+}

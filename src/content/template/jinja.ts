@@ -1,0 +1,48 @@
+import { flawAt } from '../flaw.js';
+import type { Jinja } from '../jinja.js';
+import type { Span } from '../json.js';
+import type { Text } from '../text.js';
+import type { Filler } from './filler.js';
+import { groupBy, type Placeholder, splice } from './placeholders.js';
+import { dialectOf } from './shell.js';
+
+/** Refuses the places in which jinja would take even a single word for code. */
+export function checkJinjaPlaces({ tags }: Jinja, placeholders: readonly Placeholder[], text: Text): void {
+  for (const { container: tag, inside, span } of groupBy(placeholders, tags)) {
+    if (!tag && text.value[span.start - 1] === '{') {
+      throw flawAt(text, span.start, 'a value after "{" could open a jinja tag; put a space between them');
+    }
+    if (!tag || text.value[tag.start + 1] === '#') continue;
+    const bare = groupBy(inside, stringsIn(tag, text.value)).find(({ container }) => !container);
+    if (bare)
+      throw flawAt(
+        text,
+        bare.span.start,
+        'jinja would take this value for code; put the placeholder in quotes',
+      );
+  }
+}
+
+function* stringsIn(tag: Span, value: string): Generator<Span> {
+  const withoutEscapes = value.slice(tag.start, tag.end).replace(/\\./g, '__');
+  for (const { index, 0: string } of withoutEscapes.matchAll(/"[^"]*"|'[^']*'/g)) {
+    yield { start: tag.start + index, end: tag.start + index + string.length };
+  }
+}
+
+/** Fills in a script that jinja reads first, so that a value is text to both. */
+export function fillJinjaScript(jinja: Jinja, placeholders: readonly Placeholder[], filler: Filler): string {
+  const inTag = groupBy(placeholders, jinja.tags).some(({ container }) => container);
+  const reader = inTag || jinja.type === undefined ? 'other' : dialectOf(jinja.masked.value.slice(0, 512));
+  const inserts = filler.fill(placeholders, reader, jinja.masked.value, placeholders);
+
+  const withReturn = placeholders[inserts.findIndex((text) => text.includes('\r'))];
+  if (withReturn)
+    throw filler.flaw(withReturn, 'jinja would change the carriage return in this value; use "| base64"');
+  // Only a quoted value can hold a brace. Closing and reopening its quotes there keeps it from opening a tag.
+  return splice(
+    filler.source.value,
+    placeholders,
+    inserts.map((text) => text.replaceAll('{', "{''")),
+  );
+}

@@ -3,12 +3,12 @@ import { expect } from '@jest/globals';
 import { rolloutSuite } from './support/rollout-suite.js';
 import { names, owners, until } from './support/rollout.js';
 
-const scenario = rolloutSuite();
+const scenario = rolloutSuite({ circuitBreaker: true });
 const rolloutTimeout = 750_000;
 
 scenario(
   'one edit replaces 30 machines once each and two at a time, through a restart of the function',
-  { kind: 'XFleet', entry: { onChange: 'Replace', maxUnavailable: 2 }, count: 30, ttl: '60s' },
+  { kind: 'XFleet', entry: { onChange: 'Replace', maxUnavailable: 2 }, count: 30 },
   async (scene, userdata) => {
     const { provider, xrs } = scene;
     const start = Date.now();

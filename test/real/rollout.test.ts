@@ -237,3 +237,30 @@ scenario(
     expectSecretsOutlived(scene, secretNameOf);
   },
 );
+
+for (const options of [
+  { kind: 'XMarkInline', machine: 'InstanceV2', scope: 'Namespaced' },
+  { kind: 'XMarkSecret', machine: '(jet)', scope: 'Cluster' },
+] as const) {
+  scenario(
+    `Annotate holds ${options.machine}, which comes back new when it is deleted by hand`,
+    { ...options, entry: { onChange: 'Annotate' }, deleteAfter: 3000 },
+    async (scene) => {
+      const [xr] = scene.xrs;
+      await scene.publish('second');
+      await scene.reported(xr, 'ReinstallRequired');
+      await scene.reconcile();
+      scene.expectUntouched();
+
+      const marked = scene.machineOf(xr);
+      await scene.kube.delete(marked);
+      await scene.converged('second');
+      expect(mark(scene.machineOf(xr), 'hash')).toBe(mark(marked, 'reinstall'));
+      const { created, overlaps } = scene.provider.history();
+      expect(created).toHaveLength(1);
+      // The dying object takes the new content too, since any apply may be the one that creates its successor.
+      expect(overlaps.filter((machine) => uidOf(machine) !== uidOf(marked))).toEqual([]);
+      scene.provider.reset();
+    },
+  );
+}

@@ -8,12 +8,15 @@ import { mark, type Scene, type SceneOptions, startScene } from './rollout.js';
 
 const testTimeout = 1_800_000;
 
-/** Gives a test file one cluster, and a way to declare cases that run on it side by side. */
-export function rolloutSuite() {
+/**
+ * Gives a test file one cluster, and a way to declare cases that run on it side by side. Crossplane's circuit
+ * breaker is off unless asked for, because the reconciles that the cases force would open it.
+ */
+export function rolloutSuite({ circuitBreaker = false } = {}) {
   let cluster: Cluster;
   let userdata: InstalledFunction;
   beforeAll(async () => {
-    cluster = await startCluster(2);
+    cluster = await startCluster(2, circuitBreaker ? [] : ['--circuit-breaker-burst=1000000']);
     [userdata] = await Promise.all([
       cluster.install('function-userdata'),
       cluster.install('function-go-templating'),
@@ -51,9 +54,10 @@ async function expectSettled(scene: Scene) {
     expect(mark(machine, 'reinstall')).toBeUndefined();
     expect(mark(machine, 'state') ?? '').not.toContain('released');
   }
-  const errors = scene.conditions('Synced').filter(({ reason }) => reason === 'ReconcileError');
-  // A case may stop the function.
-  expect(errors.filter(({ message }) => !/code = (Unavailable|DeadlineExceeded)/.test(message))).toEqual([]);
+  const failures = scene.conditions('Synced').filter(({ reason }) => reason === 'ReconcileError');
+  // Neither is the function's doing: a case may stop it, and Crossplane takes a moment to check a new revision.
+  const excused = /code = (Unavailable|DeadlineExceeded)|pipeline status unknown/;
+  expect(failures.filter(({ message }) => !excused.test(message))).toEqual([]);
 }
 
 /** The command that a condition's message prints after these words. */

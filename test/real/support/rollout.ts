@@ -52,7 +52,7 @@ export interface SceneOptions extends Pick<ProviderOptions, 'readyAfter' | 'dele
   entry: Manifest;
   /** How many XRs. They are dealt out over three namespaces. */
   count?: number;
-  /** The input's `ttl`. By default it is short, for when Crossplane stops delivering watch events. */
+  /** The input's `ttl`. */
   ttl?: string;
   /** Given when the Composition starts without the step: gives the machine its user data in another way. */
   withoutStep?: (machine: Manifest) => void;
@@ -66,15 +66,7 @@ export type Scene = Awaited<ReturnType<typeof startScene>>;
  */
 export async function startScene(cluster: Cluster, options: SceneOptions) {
   const { kube } = cluster;
-  const {
-    kind,
-    scope = 'Namespaced',
-    count = 1,
-    ttl = '10s',
-    withoutStep,
-    readyAfter,
-    deleteAfter,
-  } = options;
+  const { kind, scope = 'Namespaced', count = 1, ttl, withoutStep, readyAfter, deleteAfter } = options;
   const name = kind.toLowerCase();
   const group = new Group();
 

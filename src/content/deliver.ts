@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { gzipSync } from 'node:zlib';
-
 import type { Carrier, Payload } from '../model/recipe.js';
-import { asBuffer, fromProviderBase64 } from './base64.js';
-import { Flaw } from './flaw.js';
+import { Flaw } from './findings/flaw.js';
+import { asBuffer, fromProviderBase64 } from './text/base64.js';
 
 export interface Parcel {
   /** Names the sources in messages. */

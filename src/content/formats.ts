@@ -1,4 +1,4 @@
-import { sliceText, type Text } from './text.js';
+import { sliceText, type Text } from './text/text.js';
 
 export const CLOUD_CONFIG = 'text/cloud-config';
 export const ARCHIVE = 'text/cloud-config-archive';
@@ -9,6 +9,9 @@ export const JINJA = 'text/jinja2';
 export const PART_HANDLER = 'text/part-handler';
 export const INCLUDE = 'text/x-include-url';
 export const INCLUDE_ONCE = 'text/x-include-once-url';
+
+/** Appends lists, merges maps and lets a later string replace an earlier one. */
+export const MERGE_TYPE = 'list(append)+dict(no_replace,recurse_list,recurse_str)+str()';
 
 /** cloud-init takes the longest header that the text begins with, so the longer come first. */
 const HEADERS = [

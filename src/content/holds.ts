@@ -1,17 +1,17 @@
 import type { Channel } from '../model/channel.js';
 import { attempt } from '../model/problem.js';
 import type { Content, Recipe, Sourced } from '../model/recipe.js';
-import { asBuffer } from './base64.js';
-import { decodeSource, decodeText, decodeUtf8, isGzip, unpack } from './decode.js';
 import { holdsTerraformTemplate } from './deliver.js';
-import { startOf } from './flaw.js';
+import { startOf } from './findings/flaw.js';
+import { Budget } from './findings/limits.js';
 import { CLOUD_CONFIG, detectExactFormat, detectType, JINJA, mentionsMime, tidy } from './formats.js';
-import { Budget } from './limits.js';
+import { namesKeepOrder } from './join/script-names.js';
 import { readMime } from './mime/read.js';
 import { headerOf } from './part.js';
-import { namesKeepOrder } from './script-names.js';
 import { OPENER } from './template/placeholders.js';
-import { sourceText, toLf } from './text.js';
+import { asBuffer } from './text/base64.js';
+import { decodeSource, decodeText, decodeUtf8, isGzip, unpack } from './text/decode.js';
+import { sourceText, toLf } from './text/text.js';
 
 /** No message comes of what is read here. */
 const unplaced = (value: string) => sourceText('', value);
@@ -59,7 +59,8 @@ function normalised(value: string): string {
 function worksAsItStands(bytes: Uint8Array): boolean {
   const value = asBuffer(bytes).toString();
   const type = detectType(value);
-  if (value.startsWith('\uFEFF') || mentionsMime(bytes) !== (type === undefined)) return false;
+  if (value.startsWith('\uFEFF') || value.includes('\r\r\n')) return false;
+  if (mentionsMime(bytes) !== (type === undefined)) return false;
   if (type === CLOUD_CONFIG) return true;
   if (normalised(value) !== toLf(value)) return false;
   // cloud-init converts a script's line ends only if the first is CRLF.

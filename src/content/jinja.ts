@@ -1,8 +1,7 @@
-import { flawAt } from './flaw.js';
+import { flawAt } from './findings/flaw.js';
+import type { Budget } from './findings/limits.js';
 import { BOOTHOOK, CLOUD_CONFIG, detectType, SCRIPT } from './formats.js';
-import type { Span } from './json.js';
-import type { Budget } from './limits.js';
-import { lineEnd, type Text } from './text.js';
+import { lineEnd, type Span, type Text } from './text/text.js';
 
 /** What can be told of a jinja template without rendering it, which only the guest can do. */
 export interface Jinja {

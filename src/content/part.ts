@@ -1,5 +1,5 @@
-import type { Operation } from './json-patch.js';
-import type { Text } from './text.js';
+import type { Operation } from './json/patch.js';
+import type { Text } from './text/text.js';
 import type { YamlMapping } from './yaml/nodes.js';
 
 export type Header = readonly [name: string, value: string];
@@ -40,4 +40,9 @@ export interface Part extends Label {
 
 export function headerOf(headers: readonly Header[], name: string): string | undefined {
   return headers.find(([candidate]) => candidate.toLowerCase() === name.toLowerCase())?.[1];
+}
+
+/** The parts with each archive replaced by its entries. */
+export function unarchived(parts: readonly Part[]): Part[] {
+  return parts.flatMap((part) => part.entries ?? [part]);
 }

@@ -2,10 +2,10 @@ import { type Channel, CHANNELS } from '../model/channel.js';
 import { Problem } from '../model/problem.js';
 import type { Content, Payload, Recipe } from '../model/recipe.js';
 import { deliver } from './deliver.js';
-import { describe, Flaw } from './flaw.js';
+import { describe, Flaw } from './findings/flaw.js';
+import { type Finding, Inspection } from './findings/inspection.js';
 import { hashOf } from './hash.js';
-import { type Finding, Inspection } from './inspection.js';
-import { readChannel } from './read-channel.js';
+import { readChannel } from './read/channel.js';
 import { Values } from './template/values.js';
 
 /** Few enough to fit in a condition's message. */

@@ -116,6 +116,7 @@ export const WITHIN_THE_LIMITS: Record<string, () => Recipe> = {
   'a script of 4 MiB': () => recipeOf('#!/bin/sh\n'.padEnd(4 * MIB, 'x')),
   '4 MiB that is slow to compress': () => recipeOf(script(coinTosses(NEARLY_4_MIB))),
   '4 million blank lines before the header': () => recipeOf(filled('\n') + config('a: 1', 'b: 1', 'c: 1')),
+  '4 million CR that end no line': () => recipeOf(script('\r', `${filled('\r')}x`)),
   '2 million CRLF': () => recipeOf(script(filled('\r\n'))),
   'nearly 100,000 tokens': () => recipeOf(numbers(49_900)),
   'nearly 100,000 tokens of keys': () => recipeOf(config(...times(19_900, (i) => `key${i}: 1`))),

@@ -74,6 +74,7 @@ test.each([
   ['a blank line before MIME', `\n${MESSAGE}`],
   ['a blank line before a script in MIME', multipart([plain(`\n${SCRIPT}`)])],
   ['a script with CRLF after line 1', script('a\r', 'b')],
+  ['a script converted to CRLF twice', crlf(crlf(SCRIPT))],
   ['a script that mentions MIME', script('echo MIME-Version: é')],
   ['MIME without its version', MESSAGE.replace('MIME-Version: 1.0\n', '')],
   ['MIME with raw text that is not ASCII', multipart([plain(script('é'))])],

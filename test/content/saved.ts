@@ -26,6 +26,7 @@ export const SAME_CONTENT: Record<string, (text: string) => PartInput> = {
   'with a BOM': (text) => `\uFEFF${text}`,
   'with CRLF': crlf,
   'with a BOM and CRLF': (text) => `\uFEFF${crlf(text)}`,
+  'with CRLF converted twice': (text) => crlf(crlf(text)),
   'with mixed line ends': (text) => text.replace(/\n$/, '\r\n'),
   gzipped: (text) => gzipSync(text),
   'gzipped with a BOM': (text) => gzipSync(`\uFEFF${text}`),
@@ -40,7 +41,6 @@ export const SAME_MEANING: Record<string, (text: string) => string> = {
   'with blank lines round it': (text) => `\n \n${text}\n\n`,
   'with spaces at the ends of lines': (text) => text.replaceAll('\n', '  \n'),
   'with CR line ends': (text) => text.replaceAll('\n', '\r'),
-  'with CRLF converted twice': (text) => crlf(crlf(text)),
   indented: (text) => text.replace(/^(?=.)/gm, '    '),
 };
 

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { holdsContent, prepare } from '../../src/content/index.js';
-import { Budget } from '../../src/content/limits.js';
+import { Budget } from '../../src/content/findings/limits.js';
 import { readMime } from '../../src/content/mime/read.js';
-import { sourceText } from '../../src/content/text.js';
+import { sourceText } from '../../src/content/text/text.js';
 import { hostileValue, joined, mutated } from '../content/arbitraries.js';
 import { CANARY } from '../content/mistakes.js';
 import {
@@ -21,6 +22,11 @@ import { prepareSafely } from './prepare-safely.js';
 const leavesOf = (message: string) => readMime(sourceText('', message), new Budget());
 
 const MESSAGES = [
+  multipart([
+    encodedPart('application/gzip', gzipSync(config('fqdn: 1', `runcmd: [${CANARY}]`)), 'Launch-Index: 1'),
+    mimePart('message/rfc822', multipart([mimePart('text/plain', config('fqdn: 2'))], 'C')),
+    mimePart('text/x-shellscript-per-boot; name=a.sh', script(CANARY)),
+  ]),
   multipart([
     mimePart('text/cloud-config', config(`fqdn: ${CANARY}`), 'Merge-Type: dict(replace)\n +list(append)'),
     multipart(

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { type Document, isNode, isScalar, Lexer, LineCounter, parseAllDocuments, type Scalar } from 'yaml';
-import { hasHeader } from '../../content/missing-header.js';
+import { hasHeader } from '../../content/checks/missing-header.js';
 import { FALSE_SPACE, falseSpaceNear } from '../../content/yaml/false-space.js';
 import { kindOf } from '../../model/object.js';
 import type { Json, Path, Value } from '../../model/value.js';
@@ -28,63 +28,76 @@ export interface ManifestFile {
 
 /** Undefined unless the file holds Kubernetes objects. User data may quote some, so its header decides first. */
 export function readManifestFile(bytes: Uint8Array): ManifestFile | undefined {
+  // What is not UTF-8 is left to the content checks, which say so.
+  if (!isUtf8(bytes)) return undefined;
   const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
-  if (!isUtf8(bytes) || hasHeader(text) || !text.includes('apiVersion')) return undefined;
-
-  const file: ManifestFile = { manifests: [], errors: [] };
-  const refuse = (position: Position, message: string) =>
-    file.errors.push({ ...position, severity: 'error', message });
+  if (hasHeader(text) || !text.includes('apiVersion')) return undefined;
   if (isTooLong(text)) {
-    refuse({ line: 1, column: 1 }, 'this manifest passes the limit of 500,000 tokens; split it');
-    return file;
+    return {
+      manifests: [],
+      errors: [errorAt({ line: 1, column: 1 }, 'this manifest passes the limit of 500,000 tokens; split it')],
+    };
   }
+
   const lineCounter = new LineCounter();
-  const positionOf = (offset: number): Position => {
-    const { line, col } = lineCounter.linePos(offset);
-    return { line, column: col };
-  };
   // The parser's messages quote the file, and its check for duplicate keys is quadratic.
-  const options = {
+  const documents = parseAllDocuments(text, {
     lineCounter,
     merge: true,
     uniqueKeys: false,
     prettyErrors: false,
     logLevel: 'silent',
-  } as const;
-  const documents = parseAllDocuments(text, options);
+  });
   if (!documents.some((it) => it.errors.length > 0 || (it.has('apiVersion') && it.has('kind'))))
     return undefined;
+  const read = documents.map((document) => readDocument(document, text, lineCounter));
+  return {
+    manifests: read.flatMap(({ manifests }) => manifests),
+    errors: read.flatMap(({ errors }) => errors),
+  };
+}
 
-  for (const document of documents) {
-    const [error] = document.errors;
-    const root = error ? undefined : rootOf(document);
-    if (error) {
-      const position = positionOf(error.pos[0]);
-      const falseSpace = falseSpaceNear(text, position.line);
-      const cause = error.code.toLowerCase().replaceAll('_', ' ');
-      if (falseSpace !== undefined) refuse(positionOf(falseSpace), FALSE_SPACE);
-      else
-        refuse(
-          position,
-          `this manifest is not valid YAML (${cause}); fix its indentation or quotes, and remove what is not YAML`,
-        );
-    } else if (!root) {
-      refuse(
-        positionOf(document.range[0]),
-        'this manifest has a bad alias, or too many aliases or levels; write it out',
-      );
-    } else {
-      const spot = (path: Path): Spot => {
-        const node = document.getIn(path, true);
-        if (!isNode(node)) return spot(path.slice(0, -1));
-        return { ...positionOf(node.range?.[0] ?? 0), ...(isScalar(node) && blockOf(node, text)) };
-      };
-      for (const at of objectPaths(root)) {
-        file.manifests.push({ object: root.at(at), spot: (path) => spot([...at, ...path]) });
-      }
-    }
+function readDocument(document: Document.Parsed, text: string, lineCounter: LineCounter): ManifestFile {
+  const positionOf = (offset: number): Position => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { line, column: col };
+  };
+  const refused = (offset: number, message: string) => ({
+    manifests: [],
+    errors: [errorAt(positionOf(offset), message)],
+  });
+
+  const [error] = document.errors;
+  if (error) {
+    const falseSpace = falseSpaceNear(text, positionOf(error.pos[0]).line);
+    if (falseSpace !== undefined) return refused(falseSpace, FALSE_SPACE);
+    const cause = error.code.toLowerCase().replaceAll('_', ' ');
+    return refused(
+      error.pos[0],
+      `this manifest is not valid YAML (${cause}); fix its indentation or quotes, and remove what is not YAML`,
+    );
   }
-  return file;
+  const root = rootOf(document);
+  if (!root)
+    return refused(
+      document.range[0],
+      'this manifest has a bad alias, or too many aliases or levels; write it out',
+    );
+
+  const spot = (path: Path): Spot => {
+    const node = document.getIn(path, true);
+    if (!isNode(node)) return spot(path.slice(0, -1));
+    return { ...positionOf(node.range?.[0] ?? 0), ...(isScalar(node) && blockOf(node, text)) };
+  };
+  const manifests = objectPaths(root).map((at): Manifest => ({
+    object: root.at(at),
+    spot: (path) => spot([...at, ...path]),
+  }));
+  return { manifests, errors: [] };
+}
+
+function errorAt(position: Position, message: string): Diagnostic {
+  return { ...position, severity: 'error', message };
 }
 
 function isTooLong(text: string): boolean {

@@ -1,4 +1,4 @@
-import { resemblesUserData } from '../../content/missing-header.js';
+import { resemblesUserData } from '../../content/checks/missing-header.js';
 import type { Kind } from '../../kinds/index.js';
 import type { Channel } from '../../model/channel.js';
 import { apiVersionOf, kindOf } from '../../model/object.js';

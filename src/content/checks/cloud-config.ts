@@ -1,6 +1,6 @@
-import type { Inspection } from '../inspection.js';
+import type { Inspection } from '../findings/inspection.js';
 import type { RawPart } from '../part.js';
-import type { Text } from '../text.js';
+import type { Text } from '../text/text.js';
 import { FALSE_SPACE, falseSpaceNear } from '../yaml/false-space.js';
 import { field, isNull, type YamlDocument, type YamlMapping } from '../yaml/nodes.js';
 import { checkScalars } from '../yaml/scalars.js';

@@ -1,5 +1,5 @@
-import type { Inspection } from '../inspection.js';
-import type { Text } from '../text.js';
+import type { Inspection } from '../findings/inspection.js';
+import type { Text } from '../text/text.js';
 import { field, isNull, textOf, type YamlNode } from '../yaml/nodes.js';
 
 /** cloud-init builds one script of all the entries, so one bad entry loses them all. */

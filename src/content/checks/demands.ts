@@ -1,8 +1,8 @@
 import type { Carrier } from '../../model/recipe.js';
-import { flawAt } from '../flaw.js';
-import { isJsonObject, parseJson } from '../json.js';
-import { Budget } from '../limits.js';
-import type { Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import { Budget } from '../findings/limits.js';
+import { isJsonObject, parseJson } from '../json/parse.js';
+import type { Text } from '../text/text.js';
 import { parseYaml } from '../yaml/parse.js';
 
 /** Checks that the provider can parse custom or network data. */

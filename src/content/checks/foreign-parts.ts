@@ -1,12 +1,12 @@
-import { asBuffer } from '../base64.js';
+import type { Inspection } from '../findings/inspection.js';
 import { detectType, isCloudInitType, PART_HANDLER } from '../formats.js';
-import type { Inspection } from '../inspection.js';
-import { missingHeader } from '../missing-header.js';
-import type { Part } from '../part.js';
+import { type Part, unarchived } from '../part.js';
+import { asBuffer } from '../text/base64.js';
+import { missingHeader } from './missing-header.js';
 
 /** A type that cloud-init does not know is for a part handler or another agent, unless it is a slip. */
 export function checkForeignParts(sources: readonly Part[], inspection: Inspection): void {
-  const parts = sources.flatMap((part) => part.entries ?? [part]);
+  const parts = unarchived(sources);
   if (parts.some(({ type }) => type === PART_HANDLER)) return;
 
   for (const { type, text, body } of parts.filter((part) => !isCloudInitType(part.type))) {
@@ -18,9 +18,7 @@ export function checkForeignParts(sources: readonly Part[], inspection: Inspecti
         `cloud-init would drop this part for its declared type; declare it as ${meant}`,
       );
     } else if (type === 'text/plain') {
-      inspection.attempt(() => {
-        throw missingHeader(text);
-      });
+      throw missingHeader(text);
     } else {
       inspection.warn(
         text,

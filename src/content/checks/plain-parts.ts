@@ -1,5 +1,5 @@
-import { flawAt } from '../flaw.js';
-import { lineEnd, type Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import { lineEnd, type Text } from '../text/text.js';
 
 export function checkScript(text: Text): void {
   if (!text.value.startsWith('#!')) {
@@ -9,14 +9,18 @@ export function checkScript(text: Text): void {
       'a script cannot run unless "#!" are its very first characters; begin it with a line like "#!/bin/sh"',
     );
   }
+  checkLineEnds(text);
+}
+
+/** A file with CR line ends is all one line to the kernel, and to the MIME reader. */
+export function checkLineEnds(text: Text): void {
   const carriageReturn = text.value.slice(0, lineEnd(text.value, 0)).indexOf('\r');
-  if (carriageReturn !== -1) {
-    throw flawAt(
-      text,
-      carriageReturn,
-      'the script cannot run with a carriage return in its first line; save it with LF line ends',
-    );
-  }
+  if (carriageReturn === -1) return;
+  throw flawAt(
+    text,
+    carriageReturn,
+    'a carriage return alone does not end a line here; save it with LF line ends',
+  );
 }
 
 /** Any first line that begins with `#include` makes a list of URLs, even if it was meant as a comment. */

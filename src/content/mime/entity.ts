@@ -1,7 +1,7 @@
-import { flawAt } from '../flaw.js';
-import { MAX_MIME_HEADER_BYTES, tooLarge } from '../limits.js';
+import { flawAt } from '../findings/flaw.js';
+import { MAX_MIME_HEADER_BYTES, tooLarge } from '../findings/limits.js';
 import type { Header } from '../part.js';
-import { lineEnd, sliceText, type Text } from '../text.js';
+import { lineEnd, sliceText, type Text } from '../text/text.js';
 
 /** A MIME message, or one part of one. */
 export interface Entity {

@@ -1,8 +1,7 @@
-import { flawAt } from '../flaw.js';
-import { CLOUD_CONFIG, isCloudInitType, JSON_PATCH } from '../formats.js';
-import { MERGE_TYPE } from '../merge.js';
+import { flawAt } from '../findings/flaw.js';
+import { CLOUD_CONFIG, isCloudInitType, JSON_PATCH, MERGE_TYPE } from '../formats.js';
 import type { Header, Label } from '../part.js';
-import type { Text } from '../text.js';
+import type { Text } from '../text/text.js';
 
 /** These describe the wrapping, which is made anew. */
 const WRAPPING = /^(content-(type|disposition|transfer-encoding|length)|mime-version|number-attachments)$/i;

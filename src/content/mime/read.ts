@@ -1,9 +1,9 @@
-import { decodeText, isGzip } from '../decode.js';
-import { flawAt } from '../flaw.js';
+import { flawAt } from '../findings/flaw.js';
+import { type Budget, MAX_MIME_LEVELS, tooLarge } from '../findings/limits.js';
 import { detectType, isCloudInitType, SCRIPT, tidy } from '../formats.js';
-import { type Budget, MAX_MIME_LEVELS, tooLarge } from '../limits.js';
 import { headerOf, type RawPart } from '../part.js';
-import { decodedText, sliceText, type Text, toLf } from '../text.js';
+import { decodeText, isGzip } from '../text/decode.js';
+import { decodedText, sliceText, type Text, toLf } from '../text/text.js';
 import { type Entity, isMime, parameterOf, readEntity, splitMultipart } from './entity.js';
 import { labelFrom } from './label.js';
 import { decodeTransfer } from './transfer.js';

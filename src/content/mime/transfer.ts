@@ -1,6 +1,6 @@
-import { fromBase64 } from '../base64.js';
-import { flawAt } from '../flaw.js';
+import { flawAt } from '../findings/flaw.js';
 import { headerOf } from '../part.js';
+import { fromBase64 } from '../text/base64.js';
 import type { Entity } from './entity.js';
 
 /** The bytes of a body with a transfer encoding. Undefined if it stands as plain text. */

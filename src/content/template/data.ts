@@ -1,12 +1,12 @@
 import { attempt, Problem } from '../../model/problem.js';
+import type { Budget } from '../findings/limits.js';
 import { detectExactFormat } from '../formats.js';
-import { parseJson } from '../json.js';
-import type { Budget } from '../limits.js';
+import { parseJson } from '../json/parse.js';
 import { parseYaml } from '../yaml/parse.js';
 import { fillJson, maskJson } from './json.js';
 import type { Rendered, Template } from './render.js';
-import { fillText } from './script.js';
 import { dialectOf } from './shell.js';
+import { fillText } from './text.js';
 
 /** Fills in text whose format no header gives: as a script, JSON or YAML if it is one, and else as prose. */
 export function renderData(template: Template, budget: Budget): Rendered {

@@ -1,7 +1,6 @@
-import { flawAt } from '../flaw.js';
-import type { Span } from '../json.js';
-import type { Allowance } from '../limits.js';
-import type { Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Allowance } from '../findings/limits.js';
+import type { Span, Text } from '../text/text.js';
 import type { Placeholder } from './placeholders.js';
 import { type Dialect, isInert, shellQuoted, unquotedOffsets } from './shell.js';
 import type { Values } from './values.js';

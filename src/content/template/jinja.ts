@@ -1,7 +1,6 @@
-import { flawAt } from '../flaw.js';
+import { flawAt } from '../findings/flaw.js';
 import type { Jinja } from '../jinja.js';
-import type { Span } from '../json.js';
-import type { Text } from '../text.js';
+import type { Span, Text } from '../text/text.js';
 import type { Filler } from './filler.js';
 import { groupBy, type Placeholder, splice } from './placeholders.js';
 import { dialectOf } from './shell.js';

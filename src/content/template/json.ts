@@ -1,5 +1,5 @@
-import { jsonStrings } from '../json.js';
-import type { Text } from '../text.js';
+import { jsonStrings } from '../json/parse.js';
+import type { Text } from '../text/text.js';
 import type { Filler } from './filler.js';
 import { groupBy, type Placeholder, spansIn, splice } from './placeholders.js';
 import { dialectOf } from './shell.js';

@@ -1,7 +1,6 @@
-import { flawAt } from '../flaw.js';
-import type { Span } from '../json.js';
-import type { Budget } from '../limits.js';
-import type { Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Budget } from '../findings/limits.js';
+import type { Span, Text } from '../text/text.js';
 
 export interface Placeholder extends Span {
   readonly written: string;

@@ -1,5 +1,5 @@
-import type { Budget } from '../limits.js';
-import type { Text } from '../text.js';
+import type { Budget } from '../findings/limits.js';
+import type { Text } from '../text/text.js';
 import { Filler } from './filler.js';
 import { findPlaceholders, type Placeholder } from './placeholders.js';
 import type { Values } from './values.js';

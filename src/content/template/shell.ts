@@ -1,4 +1,4 @@
-import { lineEnd } from '../text.js';
+import { lineEnd } from '../text/text.js';
 
 const METACHARACTER = /[\s\p{Cc}|&;<>()$`\\"'*?[\]#~{}!]/u;
 /** cmd and PowerShell also act on these. */

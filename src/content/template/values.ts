@@ -1,8 +1,8 @@
 import type { Recipe } from '../../model/recipe.js';
-import { decodeSource, decodeUtf8 } from '../decode.js';
-import { flawAt } from '../flaw.js';
-import { Budget } from '../limits.js';
-import { sourceText, type Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import { Budget } from '../findings/limits.js';
+import { decodeSource, decodeUtf8 } from '../text/decode.js';
+import { sourceText, type Text } from '../text/text.js';
 import type { Placeholder } from './placeholders.js';
 
 export interface TemplateValue {

@@ -1,4 +1,4 @@
-import type { Span } from '../json.js';
+import type { Span } from '../text/text.js';
 import { field, keyId, type YamlDocument, type YamlNode, type YamlScalar } from '../yaml/nodes.js';
 import { OTHER_LINE_BREAKS } from '../yaml/parse.js';
 import { doubleQuoted } from '../yaml/quote.js';

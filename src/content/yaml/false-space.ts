@@ -1,4 +1,4 @@
-import { lineEnd } from '../text.js';
+import { lineEnd } from '../text/text.js';
 
 export const FALSE_SPACE = 'this is a non-breaking space, which YAML takes for text; type an ordinary one';
 

@@ -1,7 +1,7 @@
 import { Composer, type ErrorCode, type YAMLError } from 'yaml';
-import { Flaw, flawAt } from '../flaw.js';
-import type { Budget } from '../limits.js';
-import type { Text } from '../text.js';
+import { Flaw, flawAt } from '../findings/flaw.js';
+import type { Budget } from '../findings/limits.js';
+import type { Text } from '../text/text.js';
 import { FALSE_SPACE, falseSpaceNear } from './false-space.js';
 import type { YamlDocument } from './nodes.js';
 import { TAB } from './token-rules.js';

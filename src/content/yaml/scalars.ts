@@ -1,5 +1,5 @@
-import type { Inspection } from '../inspection.js';
-import type { Text } from '../text.js';
+import type { Inspection } from '../findings/inspection.js';
+import type { Text } from '../text/text.js';
 import type { YamlDocument, YamlScalar } from './nodes.js';
 
 export const UNKNOWN_TAG = 'cloud-init knows no such tag; if the "!" is text, put the value in quotes';

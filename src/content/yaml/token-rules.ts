@@ -1,6 +1,6 @@
 import type { CST } from 'yaml';
-import { flawAt } from '../flaw.js';
-import type { Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Text } from '../text/text.js';
 import { UNKNOWN_TAG } from './scalars.js';
 
 export type TokenKind = CST.TokenType | 'plain' | 'block-body';

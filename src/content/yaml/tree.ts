@@ -8,9 +8,9 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { flawAt } from '../flaw.js';
-import { type Budget, MAX_ALIASES, MAX_LEVELS, tooLarge } from '../limits.js';
-import type { Text } from '../text.js';
+import { flawAt } from '../findings/flaw.js';
+import { type Budget, MAX_ALIASES, MAX_LEVELS, tooLarge } from '../findings/limits.js';
+import type { Text } from '../text/text.js';
 import {
   keyId,
   type YamlDocument,

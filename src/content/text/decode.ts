@@ -1,10 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { gunzipSync } from 'node:zlib';
-import type { Sourced } from '../model/recipe.js';
+import type { Sourced } from '../../model/recipe.js';
+import { Flaw, flawAt, startOf } from '../findings/flaw.js';
+import type { Budget } from '../findings/limits.js';
 import { asBuffer, fromBase64, fromProviderBase64 } from './base64.js';
-import { Flaw, flawAt, startOf } from './flaw.js';
-import type { Budget } from './limits.js';
 import type { Place, Text } from './text.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /** A source's bytes, less the layer of base64 that its `encoding` names. */
 export function decodeSource({ origin, bytes, encoding }: Sourced, budget: Budget): Uint8Array {
@@ -43,13 +44,16 @@ export function unpack(bytes: Uint8Array, where: () => Place, budget: Budget): U
 
 /** Strict UTF-8, with a byte order mark kept. `placed` says where the text stands in its source. */
 export function decodeUtf8(bytes: Uint8Array, placed: (value: string) => Text): Text {
-  const text = placed(asBuffer(bytes).toString());
-  if (isUtf8(bytes)) return text;
-  throw flawAt(
-    text,
-    text.value.indexOf('\uFFFD'),
-    'it is not UTF-8 text (it may be UTF-16, Latin-1, binary or gzipped twice); save it as UTF-8',
-  );
+  try {
+    return placed(utf8.decode(bytes));
+  } catch {
+    const damaged = placed(asBuffer(bytes).toString());
+    throw flawAt(
+      damaged,
+      damaged.value.indexOf('\uFFFD'),
+      'it is not UTF-8 text (it may be UTF-16, Latin-1, binary or gzipped twice); save it as UTF-8',
+    );
+  }
 }
 
 /** Text as it was typed: unpacked, decoded and without a byte order mark. */

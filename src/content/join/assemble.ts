@@ -1,10 +1,10 @@
-import type { Carrier, Recipe } from '../model/recipe.js';
-import { holdsTerraformTemplate } from './deliver.js';
-import { mentionsMime } from './formats.js';
-import type { Inspection } from './inspection.js';
+import type { Carrier, Recipe } from '../../model/recipe.js';
+import { holdsTerraformTemplate } from '../deliver.js';
+import type { Inspection } from '../findings/inspection.js';
+import { mentionsMime } from '../formats.js';
+import { writeMime } from '../mime/write.js';
+import { type Part, unarchived } from '../part.js';
 import { withMerging } from './merge.js';
-import { writeMime } from './mime/write.js';
-import type { Part } from './part.js';
 import { namesKeepOrder, withoutScriptName } from './script-names.js';
 
 /** Makes one document of cloud-init's parts: the part itself where that is safe, and otherwise MIME. */
@@ -22,7 +22,7 @@ export function assemble(
     return { plain: only.body, isMime: false };
   }
   // Left whole, an archive's entries would replace the keys of the other parts.
-  const flat = only ? parts : parts.flatMap((part) => part.entries ?? [part]);
+  const flat = only ? parts : unarchived(parts);
   const attachments = withMerging(inPartOrder(flat, inspection), inspection);
   return { plain: writeMime(attachments, mustHide), isMime: true };
 }

@@ -1,11 +1,6 @@
-import { flawAt } from './flaw.js';
-import { type Budget, MAX_LEVELS, tooLarge } from './limits.js';
-import type { Text } from './text.js';
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import { flawAt } from '../findings/flaw.js';
+import { type Budget, MAX_LEVELS, tooLarge } from '../findings/limits.js';
+import type { Span, Text } from '../text/text.js';
 
 /** Where the strings of a JSON text stand, quotes included. */
 export function* jsonStrings(value: string): Generator<Span> {

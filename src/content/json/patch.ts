@@ -1,6 +1,6 @@
-import { flawAt } from './flaw.js';
-import { isJsonObject } from './json.js';
-import type { Text } from './text.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Text } from '../text/text.js';
+import { isJsonObject } from './parse.js';
 
 /** One operation of a `#cloud-config-jsonp` part. */
 export interface Operation {

@@ -1,6 +1,6 @@
-import { keysOf, type Operation } from './json-patch.js';
-import { isJsonObject } from './json.js';
-import { keyId, type YamlNode } from './yaml/nodes.js';
+import { isJsonObject } from '../json/parse.js';
+import { keysOf, type Operation } from '../json/patch.js';
+import { keyId, type YamlNode } from '../yaml/nodes.js';
 
 /** As much of a cloud-config as decides how another merges into it: the keys of a mapping, or the kind of value. */
 export type Shape = Keys | 'list' | 'string' | 'other';

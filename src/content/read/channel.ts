@@ -1,17 +1,17 @@
-import type { Channel } from '../model/channel.js';
-import type { Carrier, Recipe, RecipePart } from '../model/recipe.js';
-import { assemble } from './assemble.js';
-import { asBuffer } from './base64.js';
-import { checkDemands } from './checks/demands.js';
-import { checkForeignParts } from './checks/foreign-parts.js';
-import type { Parcel } from './deliver.js';
-import { Flaw, startOf } from './flaw.js';
-import { type Hashed, labelOf } from './hash.js';
-import type { Inspection } from './inspection.js';
-import { type ExactSource, readSource } from './read-source.js';
-import type { Values } from './template/values.js';
-import type { Part } from './part.js';
-import { sourceText, toLf } from './text.js';
+import type { Channel } from '../../model/channel.js';
+import type { Carrier, Recipe, RecipePart } from '../../model/recipe.js';
+import { checkDemands } from '../checks/demands.js';
+import { checkForeignParts } from '../checks/foreign-parts.js';
+import type { Parcel } from '../deliver.js';
+import { Flaw, startOf } from '../findings/flaw.js';
+import type { Inspection } from '../findings/inspection.js';
+import { type Hashed, labelOf } from '../hash.js';
+import { assemble } from '../join/assemble.js';
+import type { Part } from '../part.js';
+import type { Values } from '../template/values.js';
+import { asBuffer } from '../text/base64.js';
+import { sourceText, toLf } from '../text/text.js';
+import { type ExactSource, readSource } from './source.js';
 
 export interface ChannelContent {
   readonly parcel: Parcel;

@@ -1,11 +1,11 @@
-import { decodeUtf8 } from './decode.js';
-import { flawAt } from './flaw.js';
-import { ARCHIVE, CLOUD_CONFIG, detectType, INCLUDE, INCLUDE_ONCE } from './formats.js';
-import type { Budget } from './limits.js';
-import { labelFrom } from './mime/label.js';
-import type { Header, RawPart } from './part.js';
-import { decodedText, sliceText, type Text } from './text.js';
-import { field, isNull, textOf, type YamlNode } from './yaml/nodes.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Budget } from '../findings/limits.js';
+import { ARCHIVE, CLOUD_CONFIG, detectType, INCLUDE, INCLUDE_ONCE } from '../formats.js';
+import { labelFrom } from '../mime/label.js';
+import type { Header, RawPart } from '../part.js';
+import { decodeUtf8 } from '../text/decode.js';
+import { decodedText, sliceText, type Text } from '../text/text.js';
+import { field, isNull, textOf, type YamlNode } from '../yaml/nodes.js';
 
 export function archiveItems(root: YamlNode, text: Text): readonly YamlNode[] {
   if (root.kind === 'list') return root.items.filter((item) => !isNull(item));

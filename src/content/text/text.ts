@@ -13,6 +13,11 @@ export interface Text {
   locate(offset: number): Place;
 }
 
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
 export function sourceText(origin: string, value: string): Text {
   return { value, locate: (offset) => ({ origin, ...lineAndColumn(value, offset) }) };
 }
@@ -32,7 +37,7 @@ export function decodedText(outer: Text, start: number, name: string, value: str
   };
 }
 
-export function lineAndColumn(value: string, offset: number): { line: number; column: number } {
+function lineAndColumn(value: string, offset: number): { line: number; column: number } {
   let line = 1;
   let lineStart = 0;
   for (let index = 0; index < offset; index++) {
@@ -50,6 +55,7 @@ export function lineEnd(value: string, offset: number): number {
   return end === -1 ? value.length : end;
 }
 
+/** Converting a file to CRLF twice doubles the CR. The lookbehind keeps a long run of them from being rescanned. */
 export function toLf(value: string): string {
-  return value.replaceAll('\r\n', '\n');
+  return value.includes('\r\n') ? value.replace(/(?<!\r)\r+\n/g, '\n') : value;
 }

@@ -1,23 +1,20 @@
-import { flawAt } from './flaw.js';
-import { CLOUD_CONFIG, JINJA, JSON_PATCH } from './formats.js';
-import type { Inspection } from './inspection.js';
-import { pointerTo } from './json-patch.js';
-import type { Attachment } from './mime/write.js';
-import { headerOf, type Part } from './part.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Inspection } from '../findings/inspection.js';
+import { CLOUD_CONFIG, JINJA, JSON_PATCH, MERGE_TYPE } from '../formats.js';
+import { pointerTo } from '../json/patch.js';
+import type { Attachment } from '../mime/write.js';
+import { headerOf, type Part } from '../part.js';
+import { isNull, keyId, type YamlMapping, type YamlScalar } from '../yaml/nodes.js';
+import { doubleQuoted } from '../yaml/quote.js';
 import { applyOperation, type Keys, shapeOf } from './shapes.js';
-import { isNull, keyId, type YamlMapping, type YamlScalar } from './yaml/nodes.js';
-import { doubleQuoted } from './yaml/quote.js';
-
-/**
- * Appends lists, merges maps and lets a later string replace an earlier one. No merge type also lets a
- * later boolean or number win, so whatever else a part replaces is removed just before it by a JSON patch.
- * The part itself then sets the value, and it keeps the type that cloud-init gives it.
- */
-export const MERGE_TYPE = 'list(append)+dict(no_replace,recurse_list,recurse_str)+str()';
 
 type KeyPath = readonly YamlScalar[];
 
-/** The parts with their merge types, and with the helpers that make the later value win. */
+/**
+ * The parts with their merge types. No merge type lets a later boolean or number win, so whatever a part
+ * replaces, other than a string, is removed just before it by a JSON patch. The part itself then sets the
+ * value, which so keeps the type that cloud-init gives it.
+ */
 export function withMerging(parts: readonly Part[], inspection: Inspection): Attachment[] {
   const earlier: Keys = new Map();
   return parts.flatMap((part) => {

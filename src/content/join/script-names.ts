@@ -1,5 +1,5 @@
-import { BOOTHOOK, isScript, JINJA } from './formats.js';
-import type { Label } from './part.js';
+import { BOOTHOOK, isScript, JINJA, SCRIPT } from '../formats.js';
+import type { Label } from '../part.js';
 
 function isRun({ type }: Label): boolean {
   return isScript(type) || type === JINJA || type === BOOTHOOK;
@@ -10,7 +10,7 @@ export function namesKeepOrder(parts: readonly Label[]): boolean {
   const lastNames = new Map<string, string>();
   return parts.every((part, index) => {
     if (!isRun(part)) return true;
-    const folder = part.type === JINJA ? 'text/x-shellscript' : part.type;
+    const folder = part.type === JINJA ? SCRIPT : part.type;
     const name = part.filename ?? `part-${String(index + 1).padStart(3, '0')}`;
     const inOrder = name > (lastNames.get(folder) ?? '') && name !== 'runcmd';
     lastNames.set(folder, name);

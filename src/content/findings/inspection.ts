@@ -1,6 +1,6 @@
-import { Flaw } from './flaw.js';
+import type { Place, Text } from '../text/text.js';
+import { Flaw, flawAt } from './flaw.js';
 import { Budget } from './limits.js';
-import type { Place, Text } from './text.js';
 
 export interface Finding {
   readonly severity: 'error' | 'warning';
@@ -18,7 +18,7 @@ export class Inspection {
   constructor(private readonly keep: number) {}
 
   error(text: Text, offset: number, detail: string): void {
-    if (this.errors.length < this.keep) this.errors.push(new Flaw(text.locate(offset), detail));
+    if (this.errors.length < this.keep) this.errors.push(flawAt(text, offset, detail));
   }
 
   get takesWarnings(): boolean {

@@ -1,5 +1,5 @@
-import { Problem, type ProblemReason } from '../model/problem.js';
-import type { Place, Text } from './text.js';
+import { Problem, type ProblemReason } from '../../model/problem.js';
+import type { Place, Text } from '../text/text.js';
 
 /** A problem at one place in a source, or with a whole one. `detail` gives the cause and the fix, never content. */
 export class Flaw extends Problem {

@@ -1,15 +1,21 @@
-import { asBuffer, fromBase64 } from './base64.js';
-import { isGzip } from './decode.js';
-import { flawAt, type Flaw } from './flaw.js';
-import { detectExactFormat, detectType } from './formats.js';
-import { isMime } from './mime/entity.js';
-import { sourceText, type Text } from './text.js';
+import { flawAt, type Flaw } from '../findings/flaw.js';
+import { detectExactFormat, detectType } from '../formats.js';
+import { isMime } from '../mime/entity.js';
+import { asBuffer, fromBase64 } from '../text/base64.js';
+import { isGzip } from '../text/decode.js';
+import { sourceText, type Text } from '../text/text.js';
 
 const HEADER_LINE = /^[ \t]{0,80}(#cloud-config|#cloud-boothook|## template: jinja|#! ?\/)/im;
-const MISSPELLINGS = [
-  [/^#{0,2} {0,4}cloud[-_ ]?(config|init)\b(?!:)/i, '#cloud-config'],
-  [/^#{1,3} {0,4}template {0,4}: {0,4}jinja/i, '## template: jinja'],
-  [/^(# {1,4}!|!#?|#) ?\/(usr|bin)\//, '#!'],
+const BUTANE = /^variant: *["']?(fcos|flatcar|openshift|r4e|fiot)/m;
+
+const misspelt = (header: string) =>
+  `the header is misspelt, so cloud-init would ignore it all; write exactly "${header}"`;
+const FALSE_STARTS = [
+  [/^```\w*\n(#|\{\s*"ignition")/, 'it is in a Markdown code fence; remove the lines of "```"'],
+  [/^(\/\/|\/\*|#).*\n\s*\{\s*"ignition"/, 'Ignition is JSON, which has no comments; remove this one'],
+  [/^#{0,2} {0,4}cloud[-_ ]?(config|init)\b(?!:)/i, misspelt('#cloud-config')],
+  [/^#{1,3} {0,4}template {0,4}: {0,4}jinja/i, misspelt('## template: jinja')],
+  [/^(# {1,4}!|!#?|#) ?\/(usr|bin)\//, misspelt('#!')],
 ] as const;
 
 export function hasHeader(value: string): boolean {
@@ -37,21 +43,15 @@ export function missingHeader(text: Text): Flaw {
 
 function nearMiss(text: Text): Flaw | undefined {
   const start = text.value.trimStart().slice(0, 8192);
-  const flaw = (detail: string) => flawAt(text, 0, detail);
-
-  if (/^```\w*\n(#|\{\s*"ignition")/.test(start))
-    return flaw('it is in a Markdown code fence; remove the lines of "```"');
-  if (/^(\/\/|\/\*|#).*\n\s*\{\s*"ignition"/.test(start))
-    return flaw('Ignition is JSON, which has no comments; remove this one');
+  const falseStart = FALSE_STARTS.find(([pattern]) => pattern.test(start));
+  if (falseStart) return flawAt(text, 0, falseStart[1]);
   if (hidesHeader(start)) {
-    return flaw(
+    return flawAt(
+      text,
+      0,
       'it is base64, which cloud-init would ignore; store the plain text, or set "encoding: Base64" on the reference',
     );
   }
-  const meant = MISSPELLINGS.find(([pattern]) => pattern.test(start))?.[1];
-  if (meant)
-    return flaw(`the header is misspelt, so cloud-init would ignore it all; write exactly "${meant}"`);
-
   const displaced = text.value.slice(0, 8192).search(HEADER_LINE);
   if (displaced > 0) {
     return flawAt(
@@ -60,8 +60,12 @@ function nearMiss(text: Text): Flaw | undefined {
       'the header is not the first line, so cloud-init would ignore it all; move it above any comment or "---"',
     );
   }
-  if (/^variant: *["']?(fcos|flatcar|openshift|r4e|fiot)/m.test(start)) {
-    return flaw('it is a Butane config, which no machine reads; turn it into Ignition with butane');
+  if (BUTANE.test(start)) {
+    return flawAt(
+      text,
+      0,
+      'it is a Butane config, which no machine reads; turn it into Ignition with butane',
+    );
   }
   return undefined;
 }

@@ -1,32 +1,31 @@
-import type { Channel } from '../model/channel.js';
-import type { Recipe, RecipePart } from '../model/recipe.js';
-import { decodeSource, decodeText, decodeUtf8 } from './decode.js';
-import { flawAt } from './flaw.js';
-import { detectExactFormat, detectType, tidy } from './formats.js';
-import type { Inspection } from './inspection.js';
-import { isJsonObject, parseJson } from './json.js';
-import { isMime } from './mime/entity.js';
-import { readMime } from './mime/read.js';
-import { missingHeader } from './missing-header.js';
-import type { Part } from './part.js';
-import { readPart } from './read-part.js';
-import { renderData } from './template/data.js';
-import { fillJson, maskJson } from './template/json.js';
-import { type Rendered, Template } from './template/render.js';
-import type { Values } from './template/values.js';
-import { lineEnd, sourceText, type Text, toLf } from './text.js';
+import type { Channel } from '../../model/channel.js';
+import type { Recipe, RecipePart } from '../../model/recipe.js';
+import { missingHeader } from '../checks/missing-header.js';
+import { checkLineEnds } from '../checks/plain-parts.js';
+import { flawAt } from '../findings/flaw.js';
+import type { Inspection } from '../findings/inspection.js';
+import { detectExactFormat, detectType, tidy } from '../formats.js';
+import { isJsonObject, parseJson } from '../json/parse.js';
+import { isMime } from '../mime/entity.js';
+import { readMime } from '../mime/read.js';
+import type { Part } from '../part.js';
+import { renderData } from '../template/data.js';
+import { fillJson, maskJson } from '../template/json.js';
+import { type Rendered, Template } from '../template/render.js';
+import type { Values } from '../template/values.js';
+import { decodeSource, decodeText, decodeUtf8 } from '../text/decode.js';
+import { sourceText, type Text, toLf } from '../text/text.js';
+import { readPart } from './part.js';
 
 /** Content that is delivered byte for byte, and so must be its channel's only part. */
 export interface ExactSource extends Rendered {
   readonly format: 'Ignition' | 'Windows script' | 'Opaque' | 'data';
 }
 
-export interface CloudInitSource {
+interface CloudInitSource {
   readonly format: 'cloud-init' | 'MIME';
   readonly parts: readonly Part[];
 }
-
-export type Source = ExactSource | CloudInitSource;
 
 /** Decodes one source, finds its format, fills it in and checks it. */
 export function readSource(
@@ -35,7 +34,7 @@ export function readSource(
   format: Recipe['format'],
   machineValues: Values,
   inspection: Inspection,
-): Source {
+): ExactSource | CloudInitSource {
   const { budget } = inspection;
   const { origin } = source;
   const values = source.template ? machineValues : undefined;
@@ -78,14 +77,7 @@ function readCloudInit(text: Text, values: Values | undefined, inspection: Inspe
     return { format: 'cloud-init', parts: [readPart({ type, headers: [], text }, values, inspection)] };
   }
   if (!isMime(text.value)) throw missingHeader(text);
-  const carriageReturn = text.value.slice(0, lineEnd(text.value, 0)).indexOf('\r');
-  if (carriageReturn !== -1) {
-    throw flawAt(
-      text,
-      carriageReturn,
-      'this line ends in a carriage return alone; save the message with LF line ends',
-    );
-  }
+  checkLineEnds(text);
 
   const parts = readMime(text, inspection.budget);
   if (parts.length === 0)

@@ -1,13 +1,13 @@
+import type { Place } from '../text/text.js';
 import { Flaw } from './flaw.js';
-import type { Place } from './text.js';
 
-export const MAX_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 export const MAX_TOKENS = 100_000;
 export const MAX_LEVELS = 100;
 export const MAX_ALIASES = 100;
-export const MAX_PLACEHOLDERS = 10_000;
+const MAX_PLACEHOLDERS = 10_000;
 /** With the helper parts of a merge this stays under 1,000, where cloud-init's `part-NNN` stops sorting. */
-export const MAX_MIME_PARTS = 256;
+const MAX_MIME_PARTS = 256;
 export const MAX_MIME_LEVELS = 8;
 export const MAX_MIME_HEADER_BYTES = 8 * 1024;
 

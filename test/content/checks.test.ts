@@ -69,6 +69,11 @@ describe('warns of', () => {
       'line 3, column 2: this key appears again',
     ],
     ['a non-breaking space', config('ntp:', '  a:\xa0b'), 'line 3, column 5: this is a non-breaking space'],
+    [
+      'an emoji that JSON has escaped',
+      config('{"fqdn": "\\ud83d\\ude00"}'),
+      'line 2, column 11: cloud-init reads this escape as half',
+    ],
     ['a header with no body', config(), 'empty'],
     [
       'a jinja header on line 2',

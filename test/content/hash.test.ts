@@ -30,6 +30,7 @@ describe('v1 is frozen', () => {
       document(CONFIG) + document('{}\r\n', '', 'customData') + document('a: 1\n', '', 'networkData'),
     ],
     ['a Windows script', hashOf('#ps1\r\ndir\r\n'), document('#ps1\r\ndir\r\n')],
+    ['a doubled and a lone CR', hashOf('#!/bin/sh\r\r\na\rb\n'), document('#!/bin/sh\na\rb\n')],
     ['a lower-cased header', hashOf('#CLOUD-BOOTHOOK\nls\n'), document('#cloud-boothook\nls\n')],
     [
       'a MIME part with a type, a name and headers',

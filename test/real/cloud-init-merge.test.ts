@@ -42,6 +42,16 @@ const ROWS: Row[] = [
     runcmd: ['b1', 'a2'],
     ntp: { enabled: true, servers: ['s2'] },
   }),
+  [
+    'merge_how against its header',
+    [A, withRule(`${B}merge_how: dict(replace)\n`, 'dict(no_replace)')],
+    REPLACED,
+  ],
+  [
+    'a rule on the container, which no part inherits',
+    [A, `Merge-Type: dict(replace)\n${multipart([mimePart('text/plain', B)])}`],
+    MERGED,
+  ],
   ['merge_how in the body', [A, `${B}merge_how: dict(replace)\n`], REPLACED],
   [
     'a key that allow_delete removes',

@@ -281,6 +281,33 @@ test('parts that the oracle may not run reach cloud-init under their own types',
   expect(outcomeOf(report)).toEqual({ config: {}, scripts: [SCRIPT], complaints: [] });
 });
 
+test('a script named runcmd gives way to the one that cloud-init writes', () => {
+  const [[, report]] = readEach(
+    [only('text/x-shellscript', SCRIPT, named('runcmd'))],
+    (it) => payloadOf(it).bytes,
+  );
+  expect(report.scripts).toEqual({ 'part-001': SCRIPT });
+});
+
+test.each(
+  readEach(
+    [
+      ['an unknown jinja variable', jinja(config('fqdn: {{ a }}')), { fqdn: 'CI_MISSING_JINJA_VAR/a' }],
+      ['a header with no body', config(), {}],
+      ['Ignition', '{"ignition": {"version": "3.4.0"}}', {}],
+      ['a Windows script', '<powershell>dir</powershell>', {}],
+      ['a script for cloudbase-init', '#ps1_sysnative\ndir\n', {}],
+    ],
+    delivered,
+  ).map(([[name, , config], report]) => [name, config, report]),
+)('%s is delivered, though cloud-init warns of it', (_, config, report) => {
+  expect(outcomeOf(report)).toMatchObject({
+    scripts: [],
+    complaints: expect.arrayContaining([expect.any(String)]),
+  });
+  expect(outcomeOf(report).config).toEqual(config);
+});
+
 test('each form of delivery holds exactly one layer, and reads the same', () => {
   const long = script('echo é ${HOME}\n'.repeat(200));
   const limit = { bytes: 1000, counts: 'Content' } as const;

@@ -2,7 +2,7 @@ import type { Inspection } from '../findings/inspection.js';
 import type { RawPart } from '../part.js';
 import type { Text } from '../text/text.js';
 import { FALSE_SPACE, falseSpaceNear } from '../yaml/false-space.js';
-import { field, isNull, type YamlDocument, type YamlMapping } from '../yaml/nodes.js';
+import { field, isNull, type YamlDocument, type YamlMapping, type YamlScalar } from '../yaml/nodes.js';
 import { checkScalars } from '../yaml/scalars.js';
 import { checkCommands } from './commands.js';
 import { checkMergeRule } from './merge-type.js';
@@ -12,10 +12,7 @@ export function checkCloudConfig(document: YamlDocument, part: RawPart, inspecti
   const { root } = document;
   const { text } = part;
   checkScalars(document, text, inspection);
-  for (const { style, start, end } of document.scalars) {
-    const offset = style === 'plain' ? falseSpaceNear(text.value.slice(start, end), 1) : undefined;
-    if (offset !== undefined) inspection.warn(text, start + offset, FALSE_SPACE);
-  }
+  for (const scalar of document.scalars) checkCharacters(scalar, text, inspection);
   if (isNull(root)) {
     inspection.warn(text, 0, 'this cloud-config is empty; give it a key, or remove it');
     return;
@@ -35,6 +32,22 @@ export function checkCloudConfig(document: YamlDocument, part: RawPart, inspecti
   checkFiles(root, text, inspection);
   for (const key of document.overriddenKeys) {
     inspection.warn(text, key.start, 'this key appears again below, and only the last counts; join the two');
+  }
+}
+
+function checkCharacters({ style, start, end, value }: YamlScalar, text: Text, inspection: Inspection): void {
+  const written = text.value.slice(start, end);
+  const falseSpace = style === 'plain' ? falseSpaceNear(written, 1) : undefined;
+  if (falseSpace !== undefined) inspection.warn(text, start + falseSpace, FALSE_SPACE);
+
+  // JSON writers escape an emoji as two halves, which PyYAML does not join.
+  const half = style === 'quoted' && /[\ud800-\udfff]/.test(value) ? written.search(/\\ud[89ab]/i) : -1;
+  if (half !== -1) {
+    inspection.warn(
+      text,
+      start + half,
+      'cloud-init reads this escape as half a character; write the character itself',
+    );
   }
 }
 

@@ -1,3 +1,5 @@
+# check=skip=RedundantTargetPlatform
+
 ARG BUILD_IMAGE=docker.io/library/node:24-trixie-slim
 ARG RUNTIME_IMAGE=gcr.io/distroless/nodejs24-debian13:nonroot
 
@@ -9,7 +11,8 @@ RUN npm ci --ignore-scripts
 COPY . .
 RUN npm run build
 
-FROM $RUNTIME_IMAGE AS image
+# Debian 12's buildah would otherwise keep the platform above, and label an amd64 base as arm64.
+FROM --platform=$TARGETPLATFORM $RUNTIME_IMAGE AS image
 # With no package.json beside it, only its extension says that it is a module.
 COPY --from=build /build/dist/main.js /function/main.mjs
 COPY --from=build /build/dist/LICENSES.txt /function/

@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { parseAllDocuments } from 'yaml';
 import { readManifests } from '../package/inputs.js';
 import { installCommands, placeholderRegistry } from '../package/install-page.js';
 import { makeBaseImages } from './support/base-images.js';
@@ -65,6 +66,8 @@ test.each(['amd64', 'arm64'])(
     const base = arch === 'amd64' ? ['home', 'lib', 'lib64', 'nodejs'] : ['home'];
     expect(readdirSync(root).sort()).toEqual([...base, 'function', 'package.yaml'].sort());
     expect(readdirSync(join(root, 'function')).sort()).toEqual(['LICENSES.txt', 'main.mjs']);
+    const packed = parseAllDocuments(readFileSync(join(root, 'package.yaml'), 'utf8')).map((it) => it.toJS());
+    expect(packed.filter(Boolean)).toMatchObject([...readManifests('package/crossplane.yaml'), inputCrd]);
     expect(config).toMatchObject({ User: '2000:2000', WorkingDir: '/', ExposedPorts: { '9443/tcp': {} } });
   },
 );
@@ -116,9 +119,12 @@ describe.each([2, 1] as const)('on Crossplane %i', (major) => {
   }, startupTimeout);
   afterAll(() => running.stop());
 
-  test("the package manager installs the input's CRD, and a Deployment with the production settings", async () => {
-    const { kube } = cluster;
-    expect((await kube.waitFor(inputCrd, 'Established')).spec.versions).toEqual(inputCrd.spec.versions);
+  test("only 1.20 installs the input's CRD", async () => {
+    const installed = await cluster.kube.find(inputCrd);
+    expect(installed?.spec.versions).toEqual(major === 1 ? inputCrd.spec.versions : undefined);
+  });
+
+  test('the package manager makes a Deployment with the production settings', () => {
     expect(deployment.spec).toMatchObject(runtimeConfig.spec.deploymentTemplate.spec);
 
     const { metadata, spec } = deployment.spec.template;

@@ -87,6 +87,13 @@ export const DROPPED: Mistake[] = [
   ['an if without its endif', jinja(script(`{% if ${CANARY} %}`)), 3, 1, 'endif'],
   ['a JSON patch with a trailing comma', `#cloud-config-jsonp\n["${CANARY}",]`, 2, 11, 'not valid JSON'],
   ['a JSON patch that is no list', `#cloud-config-jsonp\n[{"op": "${CANARY}"}]`, 1, 1, 'list of operations'],
+  [
+    'a JSON patch whose path has no slash',
+    `#cloud-config-jsonp\n[{"op": "add", "path": "a", "value": "${CANARY}"}]`,
+    1,
+    1,
+    'begins with "/"',
+  ],
   ['an archive that is a mapping', `#cloud-config-archive\na: ${CANARY}\n`, 2, 1, 'not a list'],
   ['broken YAML in an archive', `#cloud-config-archive\n- "a: [${CANARY}"\n`, 2, 3, 'of the entry'],
 

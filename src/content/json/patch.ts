@@ -24,14 +24,16 @@ export function operationsOf(patch: unknown, text: Text): readonly Operation[] {
   throw flawAt(
     text,
     0,
-    'cloud-init would drop this JSON patch; write a list of operations, each with "op", "path" and its operand',
+    'cloud-init would drop this JSON patch; write a list of operations, each with "op", a "path" that begins with "/", and its operand',
   );
 }
 
 function isOperation(item: unknown): item is Operation {
-  return (
-    isJsonObject(item) && typeof item.path === 'string' && Object.hasOwn(item, OPERANDS.get(item.op) ?? '')
-  );
+  return isJsonObject(item) && isPointer(item.path) && Object.hasOwn(item, OPERANDS.get(item.op) ?? '');
+}
+
+function isPointer(path: unknown): boolean {
+  return typeof path === 'string' && /^(\/|$)/.test(path);
 }
 
 export function pointerTo(keys: readonly string[]): string {

@@ -1,5 +1,5 @@
 import { holdsContent } from '../content/index.js';
-import type { Entry, Input } from '../input/index.js';
+import type { Input } from '../input/index.js';
 import { DEFAULT_ENTRY, entryFor } from '../input/match.js';
 import { kindFinder, manifestOf, type Kind } from '../kinds/index.js';
 import { forgottenKind } from '../kinds/taught.js';
@@ -7,16 +7,16 @@ import { CHANNELS } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
 import { parseFieldPath } from '../model/field-path.js';
 import { groupOf, hasLabels, isTerminating, kindOf } from '../model/object.js';
-import { attempt, Problem } from '../model/problem.js';
+import { Problem } from '../model/problem.js';
 import type { Content, Recipe } from '../model/recipe.js';
 import type { Value } from '../model/value.js';
 import { isUnmarked } from '../rollout/change.js';
 import type { Helpers } from '../rollout/helpers.js';
 import { readMarks, type Marks } from '../rollout/marks.js';
 import type { Subject, Wanted } from '../rollout/subject.js';
-import { unsupportedOnChange } from '../rollout/support.js';
 import { readMachine, type Machine, type Sources } from '../sources/index.js';
 import type { Request } from './protocol.js';
+import { Wants } from './wants.js';
 
 const NO_LONGER_DECLARED = new Problem(
   'SourceNotFound',
@@ -40,7 +40,7 @@ export interface SubjectContext {
 export function findSubjects(context: SubjectContext): { subjects: Subject[]; machineCount: number } {
   const { request, input, composite, sources, helpers } = context;
   const findKind = kindFinder(input.kinds);
-  const wantedFor = wanting(context);
+  const wants = new Wants(sources, context.prepare);
   const subjects: Subject[] = [];
   let machineCount = 0;
 
@@ -55,7 +55,7 @@ export function findSubjects(context: SubjectContext): { subjects: Subject[]; ma
     const machine = readMachine(name, body, kind, composite);
     const entry = entryFor(input, candidate(machine));
     const wanted =
-      (known ? wantedFor(machine, entry) : NO_LONGER_TAUGHT) ??
+      (known ? wants.of(machine, entry) : NO_LONGER_TAUGHT) ??
       (isOurs(marks) || helpers.tickets.has(name) ? NO_LONGER_DECLARED : undefined);
     if (!wanted) continue;
 
@@ -65,41 +65,6 @@ export function findSubjects(context: SubjectContext): { subjects: Subject[]; ma
     subjects.push({ machine, entry: entry ?? DEFAULT_ENTRY, wanted, observed, live, marks, holdsWanted });
   }
   return { subjects, machineCount };
-}
-
-/** Machines that differ in nothing that their content follows from share one preparation of it. */
-function wanting({ sources, prepare }: SubjectContext) {
-  const shared: { machine: Machine; entry: Entry | undefined; wanted: Wanted | Problem | undefined }[] = [];
-
-  function want(machine: Machine, entry: Entry | undefined): Wanted | Problem | undefined {
-    const resolved = sources.resolve(machine, entry);
-    if (resolved === undefined || resolved instanceof Problem) return resolved;
-    const { unsupported } = machine.layout;
-    if (unsupported) return new Problem('Unsupported', `it cannot take user data, because ${unsupported}.`);
-    const refused = entry && unsupportedOnChange(machine.kind, entry.onChange);
-    return refused ?? attempt(() => ({ ...resolved, content: prepare(resolved.recipe) }));
-  }
-
-  return (machine: Machine, entry: Entry | undefined) => {
-    if (isIndividual(machine, entry)) return want(machine, entry);
-    const twin = shared.find(
-      (it) =>
-        it.entry === entry && it.machine.kind === machine.kind && it.machine.namespace === machine.namespace,
-    );
-    if (twin) return twin.wanted;
-    const wanted = want(machine, entry);
-    shared.push({ machine, entry, wanted });
-    return wanted;
-  };
-}
-
-function isIndividual({ declarations, layout }: Machine, entry: Entry | undefined): boolean {
-  return (
-    declarations.length > 0 ||
-    layout.unsupported !== undefined ||
-    entry?.values !== undefined ||
-    CHANNELS.some((channel) => entry?.[channel]?.some((part) => part.template))
-  );
 }
 
 function holds(installed: ReturnType<Sources['installed']>, wanted: Wanted | Problem): boolean | undefined {

@@ -1,8 +1,11 @@
+import { CHANNELS } from '../model/channel.js';
 import { controls } from '../model/composite.js';
+import { checkResponseSize } from '../model/limits.js';
 import { isTerminating } from '../model/object.js';
+import { Problem } from '../model/problem.js';
 import type { Data, Value } from '../model/value.js';
 import { planChange } from './change.js';
-import type { Finding } from './decision.js';
+import type { Decision, Finding } from './decision.js';
 import type { Helpers } from './helpers.js';
 import { keptSecretBody } from './secret.js';
 import { planSecrets } from './secrets.js';
@@ -39,7 +42,11 @@ export function rollOut(
   const tickets = new Map<string, Ticket>();
 
   const planned = subjects.map((subject) => ({ subject, plan: planChange(subject, composite) }));
-  const verdicts = new Turns(helpers.tickets, surroundings).take(planned).map(({ subject, plan, step }) => {
+  const stepped = new Turns(helpers.tickets, surroundings).take(planned);
+  checkResponseSize(
+    stepped.reduce((sum, { subject, step }) => sum + bytesWritten(subject, step.decision), 0),
+  );
+  const verdicts = stepped.map(({ subject, plan, step }) => {
     const { name } = subject.machine;
     const secrets = planSecrets(subject, step.decision, helpers.secrets.get(name) ?? [], surroundings);
     for (const [key, body] of secrets.composed) composed.set(key, body);
@@ -68,6 +75,11 @@ export function rollOut(
 
   for (const [key, body] of ticketBodies(tickets, helpers, surroundings)) composed.set(key, body);
   return { verdicts, composed, abandoned, hasTickets: tickets.size + helpers.tickets.size > 0 };
+}
+
+function bytesWritten({ wanted }: Subject, { action }: Decision): number {
+  if (action !== 'write' || wanted instanceof Problem) return 0;
+  return CHANNELS.reduce((sum, channel) => sum + (wanted.content.payloads[channel]?.bytes.length ?? 0), 0);
 }
 
 function* ticketBodies(

@@ -7,7 +7,6 @@ import {
   encodeFatal,
   encodeResponse,
   MalformedRequest,
-  ResponseTooLarge,
   type DecodedRequest,
 } from './wire/index.js';
 
@@ -59,15 +58,13 @@ function answerRequest(decoded: DecodedRequest, { handler, log, metrics }: CallC
     return { outcome, reply };
   } catch (error) {
     if (error instanceof MalformedRequest) throw error;
-    if (error instanceof ResponseTooLarge) {
+    // A Problem's message is written to be shown. Any other may quote user data.
+    if (error instanceof Problem) {
       log.warn(identify(decoded), error.message);
-      return { outcome: 'too_large', reply: encodeFatal(decoded, 'TooLarge', error.message) };
+      return { outcome: 'too_large', reply: encodeFatal(decoded, error.reason, error.message) };
     }
     log.error({ ...identify(decoded), error: describeThrown(error) }, 'The handler threw');
-    // A Problem's message is written to be shown. Any other may quote user data.
-    const { reason, message } =
-      error instanceof Problem ? error : { reason: 'InternalError', message: BUG_MESSAGE };
-    return { outcome: 'bug', reply: encodeFatal(decoded, reason, message) };
+    return { outcome: 'bug', reply: encodeFatal(decoded, 'InternalError', BUG_MESSAGE) };
   }
 }
 

@@ -51,7 +51,7 @@ export class ApiServer extends Objects {
       throw new Error(`${address} is immutable.`);
     }
     const base = before ?? {
-      metadata: { uid: `uid-${this.revision + 1}`, creationTimestamp: this.#timestamp() },
+      metadata: { uid: uidFor(this.revision + 1), creationTimestamp: this.#timestamp() },
     };
     const after = merge(base, before && this.#applied.get(address), wanted);
     this.#applied.set(address, wanted);
@@ -90,6 +90,9 @@ export class ApiServer extends Objects {
   }
 }
 
+/** As with real ones, a later UID may sort first. */
+const uidFor = (revision: number) => `${(revision * 61) % 97}-${revision}`;
+
 const isMap = (value: unknown): value is Body =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
@@ -97,7 +100,7 @@ const isMap = (value: unknown): value is Body =>
 export function merge(live: Body | undefined, applied: Body | undefined, wanted: Body): Body {
   const merged = { ...live };
   for (const key in applied) {
-    if (key in wanted) continue;
+    if (key in wanted || applied[key] === undefined) continue;
     const rest = isMap(applied[key]) && isMap(merged[key]) ? merge(merged[key], applied[key], {}) : {};
     if (Object.keys(rest).length > 0) merged[key] = rest;
     else delete merged[key];

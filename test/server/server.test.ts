@@ -69,7 +69,7 @@ describe('a fatal result that applies nothing comes of', () => {
   test.each([
     ['a thrown error', throwing(new Error('canary\n    at canary')), 'bug', 'met a bug'],
     ['a thrown string', throwing('canary'), 'bug', 'met a bug'],
-    ['a thrown Problem', throwing(new Problem('TooLarge', 'Too deep.')), 'bug', 'Too deep.'],
+    ['a thrown Problem', throwing(new Problem('TooLarge', 'Too deep.')), 'too_large', 'Too deep.'],
     ['an edit that cannot be made', setting(['canary', 3], 'x'), 'bug', 'met a bug'],
     ['a response past 4 MiB', setting(['a'], 'x'.repeat(4 * MIB)), 'too_large', 'limit of 4 MiB'],
     ["the handler's own", () => response({ results: [fatal] }), 'fatal', 'Unknown field.'],

@@ -1,13 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import type { Selector } from '../../src/model/requirements.js';
-import {
-  decodeRequest,
-  encodeFatal,
-  encodeResponse,
-  MalformedRequest,
-  MAX_RESPONSE_BYTES,
-  ResponseTooLarge,
-} from '../../src/server/wire/index.js';
+import { MAX_RESPONSE_BYTES } from '../../src/model/limits.js';
+import { decodeRequest, encodeFatal, encodeResponse, MalformedRequest } from '../../src/server/wire/index.js';
 import { decodeResponse, encodeRequest, type PlainRequest } from '../support/wire.js';
 import { outcomes, response } from './messages.js';
 import { dig, entry, field } from './reference.js';
@@ -185,7 +179,7 @@ describe('a response', () => {
       encodeResponse(decode({ context: { a: 'x'.repeat(length) } }), response());
     const overhead = encode(4_000_000).length - 4_000_000;
     expect(encode(MAX_RESPONSE_BYTES - overhead).length).toBe(4 * 1024 * 1024);
-    expect(() => encode(MAX_RESPONSE_BYTES - overhead + 1)).toThrow(ResponseTooLarge);
+    expect(() => encode(MAX_RESPONSE_BYTES - overhead + 1)).toThrow('limit of 4 MiB');
   });
 
   test('that is fatal passes the desired state through, unless that is too large', () => {

@@ -28,9 +28,11 @@ for (let seed = options.replay ?? options.from; totals.reconciles < options.reco
     episode.run();
   } catch (error) {
     const without = options.without ? ` --without ${options.without}` : '';
-    console.log(`\nSeed ${seed} failed:`, error instanceof Violation ? error.message : error);
+    if (error instanceof Violation) console.log(`\nSeed ${seed} broke a rule: ${error.message}.`);
+    else console.log(`\nSeed ${seed} threw:`, error);
     console.log(`To replay it: npm run simulate -- --replay ${seed}${without}`);
-    process.exit(1);
+    process.exitCode = 1;
+    break;
   }
   totals.episodes++;
   totals.reconciles += episode.reconciles;
@@ -38,9 +40,10 @@ for (let seed = options.replay ?? options.from; totals.reconciles < options.reco
   if (options.replay !== undefined) break;
   showProgress(Math.min(1, totals.reconciles / options.reconciles));
 }
-console.log(
-  `\n${totals.reconciles} reconciles in ${totals.episodes} episodes, with ${totals.disruptions} disruptions: no rule was broken.`,
-);
+if (!process.exitCode)
+  console.log(
+    `\n${totals.reconciles} reconciles in ${totals.episodes} episodes, with ${totals.disruptions} disruptions: no rule was broken.`,
+  );
 
 /** A log gets a line for each tenth, and a terminal one line that is redrawn. */
 function showProgress(done: number): void {

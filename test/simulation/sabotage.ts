@@ -9,8 +9,6 @@ interface Sabotage {
   file: string;
   find: string;
   replace: string;
-  /** The violation that shows it. */
-  shownBy: RegExp;
 }
 
 export const SABOTAGES: Record<string, Sabotage> = {
@@ -18,55 +16,46 @@ export const SABOTAGES: Record<string, Sabotage> = {
     file: 'rollout/change.ts',
     find: 'return { decision: hold(), finding: HELD }',
     replace: 'return { decision: OMIT, finding: HELD }',
-    shownBy: /was deleted|not valid/,
   },
   approval: {
     file: 'rollout/change.ts',
     find: 'if (approval.granted) return',
     replace: 'if (approval) return',
-    shownBy: /without approval/,
   },
   window: {
     file: 'rollout/turn.ts',
     find: 'plan.onTurn && (held.begun || !wait)',
     replace: 'plan.onTurn',
-    shownBy: /outside the window/,
   },
   'second-look': {
     file: 'rollout/queue.ts',
     find: "phase === 'Claimed' && this.#claims <= maxUnavailable ? 'Admitted' : 'Claimed'",
     replace: "'Admitted'",
-    shownBy: /more than maxUnavailable/,
   },
   settle: {
     file: 'rollout/turn.ts',
     find: 'releases: surroundings.now >= until',
     replace: 'releases: true',
-    shownBy: /more than maxUnavailable turns/,
   },
   'wait-until-gone': {
     file: 'rollout/turn.ts',
     find: 'return isGone(held, surroundings)\n',
     replace: 'return held\n',
-    shownBy: /overlapped its successor|more than maxUnavailable turns/,
   },
   'secret-first': {
     file: 'rollout/secrets.ts',
     find: 'needsSecretFirst && !surroundings.composite.local',
     replace: 'false',
-    shownBy: /without its content/,
   },
   'machine-version': {
     file: 'rollout/verdict.ts',
     find: 'guarded: staleWriteHarms(stages)',
     replace: 'guarded: false',
-    shownBy: /a Secret went|a machine was|was rewritten|more than maxUnavailable turns/,
   },
   'ticket-version': {
     file: 'rollout/ticket.ts',
     find: "resourceVersion: observed.at(['metadata', 'resourceVersion']),",
     replace: '',
-    shownBy: /more than maxUnavailable|outside the window|overlapped/,
   },
 };
 

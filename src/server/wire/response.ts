@@ -5,25 +5,15 @@ import {
   Status,
   Target,
 } from '@crossplane-org/function-sdk-typescript';
+import { fatal } from '../../function/fatal.js';
 import type { Response } from '../../function/protocol.js';
+import { checkResponseSize, MAX_RESPONSE_BYTES } from '../../model/limits.js';
 import type { Requirements, Selector } from '../../model/requirements.js';
 import { writeDesired } from './desired.js';
 import { EMPTY } from './reader.js';
 import type { DecodedRequest } from './request.js';
 import { TAGS } from './tags.js';
 import { Writer } from './writer.js';
-
-/** Crossplane dials with gRPC's default limit, and has no option to raise it. */
-export const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
-
-export class ResponseTooLarge extends Error {
-  constructor(size: number) {
-    super(
-      `The response would be ${size} bytes, past the limit of 4 MiB (${MAX_RESPONSE_BYTES} bytes) that ` +
-        'Crossplane accepts. Compose fewer machines in one XR, or make their user data smaller.',
-    );
-  }
-}
 
 const SEVERITIES = {
   Normal: Severity.SEVERITY_NORMAL,
@@ -37,25 +27,15 @@ const STATUSES = {
   Unknown: Status.STATUS_CONDITION_UNKNOWN,
 };
 
-const FATAL_TTL_SECONDS = 60;
-
-/** Throws ResponseTooLarge before it takes the memory for one. */
 export function encodeResponse(decoded: DecodedRequest, response: Response): Buffer {
   const writer = describe(decoded, response);
-  if (writer.size > MAX_RESPONSE_BYTES) throw new ResponseTooLarge(writer.size);
+  checkResponseSize(writer.size);
   return writer.finish();
 }
 
 /** A response that stops the pipeline. What came in passes through untouched, if Crossplane can take it. */
 export function encodeFatal(decoded: DecodedRequest, reason: string, message: string): Buffer {
-  const response: Response = {
-    ttlSeconds: FATAL_TTL_SECONDS,
-    outcomes: new Map(),
-    compositeNotReady: false,
-    requirements: { resources: new Map(), extraResources: new Map() },
-    conditions: [],
-    results: [{ severity: 'Fatal', reason, message }],
-  };
+  const response = fatal(reason, message);
   const whole = describe(decoded, response);
   if (whole.size <= MAX_RESPONSE_BYTES) return whole.finish();
   return describe({ ...decoded, context: undefined, desiredState: EMPTY }, response).finish();

@@ -1,0 +1,64 @@
+import type { Entry } from '../input/index.js';
+import { CHANNELS } from '../model/channel.js';
+import { attempt, Problem } from '../model/problem.js';
+import type { Content, Recipe } from '../model/recipe.js';
+import type { Wanted } from '../rollout/subject.js';
+import { unsupportedOnChange } from '../rollout/support.js';
+import type { Machine, Sources } from '../sources/index.js';
+
+/** Undefined when nothing asks for user data on the machine. */
+type Want = Wanted | Problem | undefined;
+
+/** Bounds one request's memory, since a template is filled once for each machine. */
+const MAX_PREPARED_MIB = 32;
+const TOO_MUCH = new Problem(
+  'TooLarge',
+  `the XR's other machines have used up the limit of ${MAX_PREPARED_MIB} MiB on content that differs between them. Compose fewer in one XR.`,
+);
+
+/** Works out each machine's content. Machines that differ in nothing that it follows from share one. */
+export class Wants {
+  readonly #shared: { machine: Machine; entry: Entry | undefined; want: Want }[] = [];
+  #preparedBytes = 0;
+
+  constructor(
+    private readonly sources: Sources,
+    private readonly prepare: (recipe: Recipe) => Content,
+  ) {}
+
+  of(machine: Machine, entry: Entry | undefined): Want {
+    if (isIndividual(machine, entry)) return this.#workOut(machine, entry);
+    const twin = this.#shared.find(
+      (it) =>
+        it.entry === entry && it.machine.kind === machine.kind && it.machine.namespace === machine.namespace,
+    );
+    if (twin) return twin.want;
+    const want = this.#workOut(machine, entry);
+    this.#shared.push({ machine, entry, want });
+    return want;
+  }
+
+  #workOut(machine: Machine, entry: Entry | undefined): Want {
+    const resolved = this.sources.resolve(machine, entry);
+    if (resolved === undefined || resolved instanceof Problem) return resolved;
+    const { unsupported } = machine.layout;
+    if (unsupported) return new Problem('Unsupported', `it cannot take user data, because ${unsupported}.`);
+    const refused = entry && unsupportedOnChange(machine.kind, entry.onChange);
+    if (refused) return refused;
+    if (this.#preparedBytes >= MAX_PREPARED_MIB * 2 ** 20) return TOO_MUCH;
+
+    const content = attempt(() => this.prepare(resolved.recipe));
+    if (content instanceof Problem) return content;
+    for (const channel of CHANNELS) this.#preparedBytes += content.payloads[channel]?.plain.length ?? 0;
+    return { ...resolved, content };
+  }
+}
+
+function isIndividual({ declarations, layout }: Machine, entry: Entry | undefined): boolean {
+  return (
+    declarations.length > 0 ||
+    layout.unsupported !== undefined ||
+    entry?.values !== undefined ||
+    CHANNELS.some((channel) => entry?.[channel]?.some((part) => part.template))
+  );
+}

@@ -1,0 +1,72 @@
+// What is stored in clusters. If one of these changes, an upgrade would touch machines: add a version instead.
+import { readFileSync } from 'node:fs';
+import { expect, test } from '@jest/globals';
+import { isTerminating } from '../model/api-server.js';
+import { conditionOf, markOf, World } from '../model/world.js';
+import { kindRow, machineOf } from '../support/kinds/machines.js';
+import { TAUGHT_ROW } from '../support/kinds/table.js';
+import type { Body } from '../support/wire.js';
+
+/** A cluster in mid-rollout, as the first release left it. Never regenerate this file. */
+const STORED: Body[] = JSON.parse(readFileSync('test/function/stored-v1.json', 'utf8'));
+
+function worldOf(objects: Body[]): World {
+  const machines = {
+    device: machineOf(kindRow('jet')),
+    instance: machineOf(kindRow('InstanceV2'), 'compute.openstack.crossplane.io/v1alpha1'),
+    box: machineOf(TAUGHT_ROW),
+  };
+  const input = {
+    ...TAUGHT_ROW.input,
+    machines: [
+      { match: { names: ['device'] }, onChange: 'Reinstall' },
+      { match: { names: ['instance'] }, onChange: 'Replace', approval: 'Manual' },
+      {},
+    ],
+  };
+  const world = new World({ compose: () => machines, input });
+  for (const object of objects) {
+    const { name, namespace, labels, annotations } = object.metadata;
+    // Only what was applied goes when an apply leaves it out.
+    world.api.apply({ ...object, metadata: { name, namespace, labels, annotations }, status: undefined });
+    world.api.patch(object, object);
+  }
+  return world;
+}
+
+const withoutVersion = ({ metadata, ...object }: Body): Body => ({
+  ...object,
+  metadata: { ...metadata, resourceVersion: undefined },
+});
+
+test('what the first release stored is read whole, and nothing is written to it', async () => {
+  const world = worldOf(STORED);
+  const [xr] = world.composites();
+  world.crossplane.references.set(xr.metadata.uid, world.composedBy(xr));
+  await world.reconcile(xr);
+  expect(world.api.all().map(withoutVersion)).toEqual(STORED.map(withoutVersion));
+});
+
+test('the same history stores the same names, marks, tokens and tickets today', async () => {
+  const world = worldOf([]);
+  const source = { namespace: 'team-a', name: 'boot' };
+  const xr = world.addComposite({
+    metadata: { namespace: null, uid: '7d1c2f4e-0b6a-4c53-9a0e-3f5d8e2b1c47' },
+    spec: { userdataSecretRef: { ...source, optional: true } },
+  });
+  for (const userdata of ['#cloud-config\nhostname: old\n', '#cloud-config\nhostname: new\n']) {
+    world.putSource('Secret', source, { userdata });
+    await world.settle();
+  }
+
+  const frozen = (object: Body) => ({
+    name: object.metadata.name,
+    labels: object.metadata.labels,
+    annotations: object.metadata.annotations,
+    keys: Object.keys(object.data ?? {}).sort(),
+    token: /approve=(\w+)/.exec(conditionOf(object, 'UserDataCurrent')?.message)?.[1],
+  });
+  expect(world.composedBy(xr).some(isTerminating)).toBe(false);
+  expect(markOf(world.resource(xr, 'device'), 'state')).toContain('"reinstalls":true');
+  expect(world.api.all().map(frozen)).toEqual(STORED.map(frozen));
+});

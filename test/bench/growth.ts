@@ -1,0 +1,98 @@
+// Cold calls, templates, and how time and memory grow with each size.
+import assert from 'node:assert/strict';
+import { GROUP } from '../model/world.js';
+import { decodeResponse, encodeRequest, type PlainRequest } from '../support/wire.js';
+import { elapsed, medians, printTable, target } from './measure.js';
+import { startServer } from './servers.js';
+import { cloudConfig, requestOf, settledWorld, SOURCE, type Fleet } from './workload.js';
+
+const USUAL = { machines: 10, data: { userdata: cloudConfig(8192) } };
+/** Stands in a source's last line, where a counter can replace it to defeat the cache. */
+const SERIAL = '-'.repeat(12);
+/** Ten times the size may take this many times as long, and as much memory, before it counts as more than linear. */
+const MAX_GROWTH = 12;
+
+const steady = async (fleet: Fleet) => requestOf(await settledWorld(fleet));
+
+function withParts(count: number): Promise<PlainRequest> {
+  const keys = Array.from({ length: count }, (_, n) => `part-${n}`);
+  const data = Object.fromEntries(keys.map((key, n) => [key, cloudConfig(500, String(n))]));
+  return steady({
+    ...USUAL,
+    data,
+    entry: { userData: keys.map((key) => ({ secretRef: { name: SOURCE.name, key } })) },
+  });
+}
+
+/** An XR whose change waits behind this many tickets. */
+async function withTickets(count: number): Promise<PlainRequest> {
+  const world = await settledWorld({ ...USUAL, entry: { onChange: 'Replace' } });
+  world.putSource('Secret', SOURCE, { userdata: cloudConfig(8192, '-new') });
+  await requestOf(world);
+  const [ticket] = world.tickets();
+  const labels = { [`${GROUP}/budget`]: ticket.metadata.labels[`${GROUP}/budget`] };
+  for (let n = 1; n < count; n++)
+    world.putSource('ConfigMap', { namespace: 'other', name: `t${n}`, labels }, ticket.data);
+  return requestOf(world);
+}
+
+const SIZES: [string, number, (size: number) => Promise<PlainRequest>, 'cached' | 'cold'][] = [
+  ['machines', 40, (machines) => steady({ ...USUAL, machines }), 'cached'],
+  ['parts', 6, withParts, 'cold'],
+  [
+    'bytes of source',
+    40_000,
+    (bytes) => steady({ machines: 1, data: { userdata: cloudConfig(bytes) } }),
+    'cold',
+  ],
+  ['tickets', 100, withTickets, 'cached'],
+];
+
+/** Measures one request on a server of its own. */
+async function measure(request: PlainRequest, how: 'cached' | 'cold') {
+  const bytes = encodeRequest(request);
+  const place = bytes.indexOf(btoa(SERIAL));
+  assert(place > 0, 'The source has no place for a serial number.');
+  let serial = 0;
+  const server = await startServer('userdata');
+  const idle = server.memory('VmRSS');
+  await server.call(encodeRequest({}));
+  const first = await elapsed(() => server.call(bytes));
+  const memory = server.memory('VmHWM') - idle;
+  const call = () => {
+    if (how === 'cold') bytes.write(btoa(String(serial++).padStart(SERIAL.length, '0')), place);
+    return server.call(bytes);
+  };
+  const [time] = await medians([call]);
+  assert.equal(decodeResponse(await call()).conditions[0].reason, 'Available');
+  await server.stop();
+  return { first, time, memory };
+}
+
+export async function measureGrowth(): Promise<void> {
+  const usual = await steady(USUAL);
+  const userdata = USUAL.data.userdata.replace('web', '((machine.name))');
+  const templated = await steady({
+    ...USUAL,
+    data: { userdata },
+    entry: { userData: [{ declared: {}, template: true }] },
+  });
+  const calls = [];
+  for (const [name, request] of Object.entries({
+    'one content': usual,
+    'a template per machine': templated,
+  })) {
+    const [cached, cold] = [await measure(request, 'cached'), await measure(request, 'cold')];
+    calls.push([name, cached.time, cold.time, cached.first]);
+  }
+  printTable('Ten machines, in ms', ['Content', 'Seen before', 'New', 'First since the start'], calls);
+
+  const rows = [];
+  for (const [name, size, make, how] of SIZES) {
+    const [small, large] = [await measure(await make(size), how), await measure(await make(size * 10), how)];
+    rows.push([`${size} ${name}, ${how}`, small.time, large.time, small.memory, large.memory]);
+    target(large.time <= small.time * MAX_GROWTH, `linear time in ${name}`);
+    target(large.memory <= small.memory * MAX_GROWTH, `linear memory in ${name}`);
+  }
+  printTable('Ten times the size', ['Size', 'ms', 'ms at ten times', 'MiB', 'MiB at ten times'], rows);
+}

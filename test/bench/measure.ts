@@ -1,0 +1,39 @@
+const WARM_UP_MS = 3000;
+const MEASURE_MS = 10_000;
+/** Each way runs this many times before the next one's turn. */
+const BURST = 5;
+
+export async function elapsed(run: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await run();
+  return performance.now() - start;
+}
+
+/** The median time of each way in milliseconds. They take turns, so that all meet the same noise. */
+export async function medians(ways: (() => Promise<unknown>)[]): Promise<number[]> {
+  for (const way of ways) {
+    for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await way();
+  }
+  const times = ways.map((): number[] => []);
+  for (const end = performance.now() + MEASURE_MS; performance.now() < end;) {
+    for (const [index, way] of ways.entries()) {
+      for (let run = 0; run < BURST; run++) times[index].push(await elapsed(way));
+    }
+  }
+  return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
+}
+
+export const figure = (value: number) => String(Number(value.toPrecision(value < 10 ? 2 : 3)));
+
+export function printTable(title: string, head: string[], rows: (string | number)[][]): void {
+  const line = (cells: (string | number)[]) =>
+    `| ${cells.map((cell) => (typeof cell === 'number' ? figure(cell) : cell)).join(' | ')} |`;
+  console.log([`\n${title}\n`, line(head), line(head.map(() => '---')), ...rows.map(line)].join('\n'));
+}
+
+/** Reports a missed target, and goes on. */
+export function target(isMet: boolean, what: string): void {
+  if (isMet) return;
+  console.log(`Missed: ${what}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { eventually } from '../real/support/eventually.js';
+import { bundle, program } from '../real/support/programs.js';
+import { freePort, reach } from '../real/support/sandbox.js';
+import { connect } from '../support/server.js';
+
+const COMMANDS = {
+  userdata: (address: string) => [
+    process.execPath,
+    bundle(),
+    '--insecure',
+    '--address',
+    address,
+    '--metrics-address',
+    '127.0.0.1:0',
+  ],
+  'userdata on a 256 MB heap': (address: string) =>
+    COMMANDS.userdata(address).toSpliced(1, 0, '--max-old-space-size=256'),
+  floor: (address: string) => [process.execPath, 'test/bench/floor.js', address],
+  'go-templating': (address: string) => [
+    program('function-go-templating'),
+    '--insecure',
+    '--address',
+    address,
+  ],
+  'extra-resources': (address: string) => [
+    program('function-extra-resources'),
+    '--insecure',
+    '--address',
+    address,
+  ],
+};
+
+export type Server = Awaited<ReturnType<typeof startServer>>;
+
+export async function startServer(name: keyof typeof COMMANDS) {
+  const port = await freePort();
+  const [command, ...args] = COMMANDS[name](`127.0.0.1:${port}`);
+  const child = spawn(command, args, { stdio: 'ignore' });
+  await eventually(() => reach('127.0.0.1', port));
+  const client = connect(port);
+  return {
+    ...client,
+    /** Resident memory in MiB: `VmRSS` now, or `VmHWM` at its peak. */
+    memory(field: 'VmRSS' | 'VmHWM'): number {
+      const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
+      return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) / 1024;
+    },
+    async stop() {
+      client.close();
+      child.kill('SIGKILL');
+      await once(child, 'close');
+    },
+  };
+}

@@ -10,6 +10,9 @@ import { startRegistry } from './registry.js';
 /** For the hook that starts a cluster: a busy machine takes many times as long as an idle one. */
 export const startupTimeout = 600_000;
 
+/** Flags for Crossplane 2, which otherwise stops watching an XR that a test changes many times in a row. */
+export const noCircuitBreaker = ['--circuit-breaker-burst=100000'];
+
 export interface Cluster extends ControlPlane {
   readonly crossplane: Service;
   /** The registry's host:port. */

@@ -1,0 +1,298 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { EXAMPLE_GUESTS, EXAMPLES, readYamlFile } from '../support/examples.js';
+import { type Cluster, noCircuitBreaker, startCluster, startupTimeout } from './support/cluster.js';
+import { applyComposition, composed } from './support/composites.js';
+import { storeAs } from './support/crds.js';
+import { eventually } from './support/eventually.js';
+import {
+  applyDefinitions,
+  eventCounts,
+  type Example,
+  guestsOf,
+  loadExample,
+  mark,
+  prepareExample,
+  reconcile,
+} from './support/examples.js';
+import type { Kube } from './support/kube.js';
+import { condition, namespace, secretBytes, secretType } from './support/manifests.js';
+import type { InstalledFunction } from './support/packages.js';
+import { Group } from './support/processes.js';
+import { startProvider } from './support/provider.js';
+import { startTap } from './support/tap.js';
+import { watch } from './support/watch.js';
+
+const WEB = EXAMPLE_GUESTS.openstack.server.userData;
+const EDITED = '#cloud-config\npackages: [caddy]\n';
+
+let cluster: Cluster;
+let kube: Kube;
+let userdata: InstalledFunction;
+const running = new Group();
+
+beforeAll(async () => {
+  cluster = await startCluster(2, noCircuitBreaker);
+  kube = cluster.kube;
+  [userdata] = await Promise.all([
+    cluster.install('function-userdata', { args: ['--debug'] }),
+    cluster.install('function-patch-and-transform'),
+    applyDefinitions(kube, 'definitions.yaml'),
+    applyDefinitions(kube, 'definitions-crossplane-1.yaml'),
+    storeAs(kube, { apiVersion: 'vmoperator.vmware.com/v1alpha1', kind: 'VirtualMachine' }),
+  ]);
+}, startupTimeout);
+afterEach(() => running.stop());
+afterAll(() => cluster?.stop());
+
+/** Applies an example, with a provider for its machine, and gives its XR. */
+async function start(example: Example) {
+  await prepareExample(kube, example);
+  const labelSelector = `crossplane.io/composite=${example.name}`;
+  running.add(await startProvider(kube, [example.machine], { labelSelector, readyAfter: 0 }));
+  return kube.apply(example.xr);
+}
+
+const startReady = async (example: Example) => kube.waitFor(await start(example), 'Ready');
+const machinesOf = ({ xr, machine }: Example) => composed(kube, xr, machine);
+const guests = ({ xr, machine }: Example) => guestsOf(kube, xr, machine);
+const untilReady = (xr, reason) => kube.waitFor(xr, 'UserDataReady', { reason });
+const untilCurrent = (xr, reason) => kube.waitFor(xr, 'UserDataCurrent', { reason });
+
+async function theMachine(example: Example) {
+  const machines = await machinesOf(example);
+  expect(machines).toHaveLength(1);
+  return machines[0];
+}
+
+/** Gives the first key of a source other content. */
+function edit(source, content: string) {
+  const field = source.stringData ? 'stringData' : 'data';
+  return kube.apply({ ...source, [field]: { ...source[field], [Object.keys(source[field])[0]]: content } });
+}
+
+test.each(EXAMPLES)(
+  'the API server takes the XR and the Composition of %s, and prunes nothing',
+  async (name) => {
+    await kube.apply(namespace('team-a'));
+    for (const file of ['xr', 'composition']) {
+      const [manifest] = readYamlFile(`examples/${name}/${file}.yaml`);
+      expect(await kube.apply(manifest, { dryRun: true })).toMatchObject(manifest);
+    }
+  },
+);
+
+test('a VirtualMachine that names a ConfigMap gets its content, and not that of the Secret of that name', async () => {
+  const example = loadExample('vm-operator', 'namesakes');
+  await startReady(example);
+
+  expect(await guests(example)).toEqual(EXAMPLE_GUESTS['vm-operator']);
+  expect((await theMachine(example)).spec.vmMetadata).not.toHaveProperty('configMapName');
+});
+
+test('a Device gets user data and custom data, and carries reinstall between an edit and its revert', async () => {
+  const example = loadExample('equinix-configmap', 'edited');
+  const xr = await startReady(example);
+  const created = await theMachine(example);
+  expect(await guests(example)).toEqual(EXAMPLE_GUESTS['equinix-configmap']);
+  expect(mark(created, 'hash')).toMatch(/^v1:/);
+  expect(mark(created, 'reinstall')).toBeUndefined();
+
+  await edit(example.sources[0], EDITED);
+  await untilCurrent(xr, 'ReinstallRequired');
+  const edited = await theMachine(example);
+  expect(edited.spec.forProvider.userdata).toBe(EDITED);
+  expect(mark(edited, 'hash')).toBe(mark(created, 'hash'));
+  expect(mark(edited, 'reinstall')).toMatch(/^v1:/);
+  expect(mark(edited, 'reinstall')).not.toBe(mark(created, 'hash'));
+
+  await kube.apply(example.sources[0]);
+  await eventually(async () =>
+    expect((await theMachine(example)).metadata.annotations).toEqual(created.metadata.annotations),
+  );
+  await untilCurrent(xr, 'UpToDate');
+  expect(await theMachine(example)).toMatchObject({
+    metadata: { uid: created.metadata.uid },
+    spec: created.spec,
+  });
+});
+
+describe('a Device with userdataRef', () => {
+  test("gets the Secret's content", async () => {
+    const example = loadExample('equinix-secret', 'referred');
+    await startReady(example);
+
+    expect(await guests(example)).toEqual(EXAMPLE_GUESTS['equinix-secret']);
+  });
+
+  test('is not created with inline userdata as well, and the condition names both', async () => {
+    const example = loadExample('equinix-secret', 'doubled');
+    example.machine.spec.forProvider.userdata = EDITED;
+    const xr = await untilReady(await start(example), 'InvalidSource');
+
+    expect(condition(xr, 'UserDataReady').message).toMatch(
+      /spec\.forProvider\.userdata and .*spec\.forProvider\.userdataRef /,
+    );
+    expect(condition(await reconcile(kube, xr), 'Ready').status).toBe('False');
+    expect(await machinesOf(example)).toEqual([]);
+  });
+
+  test('is up to date when its provider has late-initialised userdata, before the step was added and after', async () => {
+    const example = loadExample('equinix-secret', 'late');
+    const withStep = structuredClone(example.composition);
+    example.composition.spec.pipeline.pop();
+    const xr = await startReady(example);
+    const lateInitialise = async () =>
+      kube.patch(await theMachine(example), { spec: { forProvider: { userdata: WEB, customData: '' } } });
+    const { metadata } = await lateInitialise();
+
+    await applyComposition(kube, withStep);
+    await untilCurrent(xr, 'UpToDate');
+    await reconcile(kube, xr);
+    await lateInitialise();
+    const settled = await reconcile(kube, xr);
+
+    expect(condition(settled, 'UserDataReady').reason).toBe('Available');
+    expect(condition(settled, 'UserDataCurrent').reason).toBe('UpToDate');
+    const device = await theMachine(example);
+    expect(device).toMatchObject({
+      metadata: { uid: metadata.uid },
+      spec: { forProvider: { userdata: WEB } },
+    });
+    expect(mark(device, 'hash')).toMatch(/^v1:/);
+    expect(mark(device, 'reinstall')).toBeUndefined();
+    expect(await eventCounts(kube, xr)).toEqual({});
+  });
+});
+
+test('an ORC Server waits for its Secret, and then gets one with the key value', async () => {
+  const example = loadExample('orc', 'awaited');
+  const source = example.sources.pop();
+  const xr = await reconcile(kube, await untilReady(await start(example), 'SourceNotFound'));
+
+  expect(condition(xr, 'UserDataReady')).toMatchObject({
+    status: 'False',
+    message: expect.stringContaining('Secret awaited/boot'),
+  });
+  expect(condition(xr, 'Ready').status).toBe('False');
+  expect(await machinesOf(example)).toEqual([]);
+
+  await kube.apply(source);
+  await kube.waitFor(xr, 'Ready');
+  const [secret, ...others] = await composed(kube, xr, secretType);
+  expect(others).toEqual([]);
+  expect(Object.keys(secret.data)).toEqual(['value']);
+  expect(String(secretBytes(secret, 'value'))).toBe(WEB);
+  expect((await theMachine(example)).spec.resource.userData).toEqual({ secretRef: secret.metadata.name });
+});
+
+test("an InstanceV2 gets its XR's Secret, and another namespace's is refused and never requested", async () => {
+  const tap = running.add(await startTap(userdata));
+  const requested = (xr) =>
+    new Set(
+      tap
+        .responsesTo(xr)
+        .flatMap(({ requirements }) => Object.values(requirements).flatMap(Object.values))
+        .map(({ kind, namespace, matchName }) => `${kind} ${namespace}/${matchName}`),
+    );
+  const example = loadExample('openstack', 'tenant');
+  example.xr.spec.userdataSecretRef.namespace = 'tenant-other';
+  const xr = await reconcile(kube, await untilReady(await start(example), 'NamespaceNotAllowed'));
+
+  expect(condition(xr, 'UserDataReady').message).toContain('Secret tenant-other/boot');
+  expect(condition(xr, 'Ready').status).toBe('False');
+  expect(await machinesOf(example)).toEqual([]);
+  expect(tap.responsesTo(xr)).not.toEqual([]);
+  expect(requested(xr)).toEqual(new Set());
+
+  await kube.apply(loadExample('openstack', 'tenant').xr);
+  await kube.waitFor(xr, 'Ready');
+  expect(await guests(example)).toEqual(EXAMPLE_GUESTS.openstack);
+  expect(requested(xr)).toEqual(new Set(['Secret tenant/boot']));
+});
+
+test('events mark transitions, and no reconcile between them raises one', async () => {
+  const example = loadExample('openstack', 'events');
+  const [source] = example.sources;
+  const xr = await reconcile(kube, await startReady(example));
+  expect(await eventCounts(kube, xr)).toEqual({});
+
+  // Each transition's event also proves that the recorder is not dropping events.
+  const transitions = {
+    ReinstallRequired: () => edit(source, EDITED),
+    SourceNotFound: () => kube.delete(source),
+    Available: () => kube.apply(source),
+  };
+  for (const [reason, cause] of Object.entries(transitions)) {
+    await cause();
+    await eventually(async () => expect(await eventCounts(kube, xr)).toHaveProperty(reason));
+    // A reconcile that reads the XR from a lagging cache sees the same transition again.
+    await reconcile(kube, xr, 2);
+    const counts = await eventCounts(kube, xr);
+    await reconcile(kube, xr, 4);
+    expect(await eventCounts(kube, xr)).toEqual(counts);
+  }
+});
+
+test.each(['openstack', 'orc'])(
+  'the live machine of %s outlasts a deleted source, a broken one and a restart of the function',
+  async (folder) => {
+    const example = loadExample(folder, `held-${folder}`);
+    const [source] = example.sources;
+    const xr = await startReady(example);
+    const history = [];
+    for (const type of [example.machine, secretType]) {
+      const record = (change, { kind, metadata, spec, data }) =>
+        history.push({ change, kind, uid: metadata.uid, dying: metadata.deletionTimestamp, spec, data });
+      running.add(
+        await watch(kube, type, record, { labelSelector: `crossplane.io/composite=${example.name}` }),
+      );
+    }
+    const atFirst = history.splice(0);
+    expect(atFirst).toHaveLength(folder === 'orc' ? 2 : 1);
+
+    async function expectHeld(ready: string, current: string) {
+      await untilReady(xr, ready);
+      await kube.waitFor(await reconcile(kube, xr), 'Synced');
+      await untilCurrent(xr, current);
+      expect(condition(await kube.get(xr), 'Ready').status).toBe('True');
+      expect(await guests(example)).toEqual(EXAMPLE_GUESTS[folder]);
+    }
+
+    await kube.delete(source);
+    await expectHeld('SourceNotFound', 'SourceUnavailable');
+    await edit(source, '#cloud-config\npackages: [unclosed-list\n');
+    await expectHeld('InvalidContent', 'SourceUnavailable');
+    await kube.apply(source);
+    await expectHeld('Available', 'UpToDate');
+
+    // The new process has never seen the content.
+    await userdata.stop();
+    await kube.delete(source).finally(userdata.start);
+    await expectHeld('SourceNotFound', 'SourceUnavailable');
+    await kube.apply(source);
+    await expectHeld('Available', 'UpToDate');
+
+    // This write comes last in the watch, so nothing before it can still be on its way.
+    const machine = await kube.patch(await theMachine(example), { metadata: { labels: { last: 'write' } } });
+    await eventually(() => history.some(({ uid }) => uid === machine.metadata.uid));
+    for (const seen of history) {
+      expect(seen).toEqual({ ...atFirst.find(({ kind }) => kind === seen.kind), change: 'MODIFIED' });
+    }
+    expect(mark(machine, 'reinstall')).toBeUndefined();
+  },
+);
+
+test('no content has reached a log, an event or an XR', async () => {
+  const types = [
+    { apiVersion: 'v1', kind: 'Event' },
+    { apiVersion: 'example.org/v1', kind: 'XServer' },
+    { apiVersion: 'example.org/v1', kind: 'XClusterServer' },
+  ];
+  await startReady(loadExample('openstack', 'discreet'));
+  const objects = await Promise.all(types.map((type) => kube.list(type)));
+
+  expect(userdata.log()).toContain('"name":"discreet"');
+  for (const text of [userdata.log(), cluster.crossplane.log(), JSON.stringify(objects)]) {
+    expect(text).not.toMatch(/nginx|caddy|unclosed-list|from-configmap|another-tenant/);
+  }
+});

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { RunFunctionRequest } from '@crossplane-org/function-sdk-typescript';
+import { Client, credentials, Server, ServerCredentials } from '@grpc/grpc-js';
+import { decodeResponse, type PlainResponse } from '../../support/wire.js';
+import { startFunction } from './functions.js';
+import type { Manifest } from './manifests.js';
+import type { InstalledFunction } from './packages.js';
+
+const path = '/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction';
+const same = (bytes: Buffer) => bytes;
+const method = {
+  path,
+  requestStream: false,
+  responseStream: false,
+  requestSerialize: same,
+  requestDeserialize: same,
+  responseSerialize: same,
+  responseDeserialize: same,
+};
+
+/** Stands between Crossplane and function-userdata until it is stopped, and records every response. */
+export async function startTap(installed: InstalledFunction) {
+  const { address } = installed.processes()[0]!;
+  const behind = await startFunction('function-userdata');
+  const client = new Client(behind.address, credentials.createInsecure());
+  const calls: { uid: string; response: PlainResponse }[] = [];
+
+  const server = new Server();
+  server.addService(
+    { method },
+    {
+      method({ request }, respond) {
+        client.makeUnaryRequest(path, same, same, request, (error, reply) => {
+          const xr = RunFunctionRequest.decode(request).observed!.composite!.resource!;
+          if (reply) calls.push({ uid: xr.metadata.uid, response: decodeResponse(reply) });
+          respond(error, reply);
+        });
+      },
+    },
+  );
+  const file = (name: string) => readFileSync(join(installed.certificates, name));
+  const tls = ServerCredentials.createSsl(null, [
+    { private_key: file('tls.key'), cert_chain: file('tls.crt') },
+  ]);
+  await installed.stop();
+  await promisify(server.bindAsync.bind(server))(address, tls);
+
+  return {
+    responsesTo: (xr: Manifest) =>
+      calls.filter(({ uid }) => uid === xr.metadata.uid).map(({ response }) => response),
+    async stop() {
+      await promisify(server.tryShutdown.bind(server))();
+      client.close();
+      await behind.stop();
+      await installed.start();
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// Holds the manual to the product.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { describe, expect, test } from '@jest/globals';
+import { parseInput } from '../../src/input/index.js';
+import { PROBLEM_REASONS } from '../../src/model/problem.js';
+import { CURRENT_REASONS } from '../../src/rollout/decision.js';
+import { valueOf } from '../../src/server/wire/index.js';
+import { functionUserdata } from '../cli/run.js';
+import { readYaml, readYamlFile } from '../support/examples.js';
+import type { Body } from '../support/wire.js';
+import { blocksOf, PAGES, read, tableAfter } from './pages.js';
+
+function inputsIn(value: Body): Body[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const isInput = value.kind === 'Input' || Array.isArray(value.machines);
+  return isInput ? [value] : Object.values(value).flatMap(inputsIn);
+}
+
+const inputs = PAGES.flatMap((page) =>
+  inputsIn(blocksOf(page, 'yaml').map(readYaml)).map((input) => ({ page, input })),
+);
+
+test.each(inputs)('an input in $page is valid', ({ input }) => {
+  expect(parseInput(valueOf(input))).toMatchObject({ apiVersion: input.apiVersion, kind: 'Input' });
+});
+
+test.each(PAGES)('the links in %s lead somewhere', (page) => {
+  const anchorsOf = (path: string) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+    const path = file ? join(dirname(page), file) : page;
+    return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the conditions page lists every reason, the gravest first', () => {
+  const reasonsOf = (type: string) =>
+    tableAfter('docs/conditions.md', type).map(([reason, status]) => [reason.replaceAll('`', ''), status]);
+  expect(reasonsOf('UserDataReady')).toEqual([
+    ...PROBLEM_REASONS.map((it) => [it, 'False']),
+    ['Available', 'True'],
+  ]);
+  expect(reasonsOf('UserDataCurrent')).toEqual(Object.entries(CURRENT_REASONS));
+});
+
+test("the preview page's commands print what it shows", () => {
+  const lines = blocksOf('docs/preview.md', 'console')[0].split(/^/m);
+  const commands = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
+  const cwd = mkdtempSync(join(tmpdir(), 'function-userdata-docs-'));
+  try {
+    symlinkSync(resolve('examples'), join(cwd, 'examples'));
+    symlinkSync(resolve('dist/main.js'), join(cwd, 'function-userdata'));
+    const env = { PATH: `${cwd}:${process.env.PATH}` };
+    const output = execFileSync('bash', ['-ec', commands.join('')], { cwd, env, encoding: 'utf8' });
+    expect(output).toBe(lines.filter((line) => !line.startsWith('$ ')).join(''));
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+});
+
+describe('the README', () => {
+  const [tryIt, , install] = blocksOf('README.md', 'sh');
+  const [, schema, objects] = blocksOf('README.md', 'yaml');
+
+  test('shows what its first command prints', () => {
+    const output = execFileSync('bash', ['-ec', tryIt.replace('npm ci && ', '')], { encoding: 'utf8' });
+    expect(output).toBe(blocksOf('README.md', 'text')[0]);
+  });
+
+  test('installs by commands that the real tests run from the install page', () => {
+    const tested = blocksOf('docs/install.md', 'sh').join('').split('\n');
+    expect(tested).toEqual(expect.arrayContaining(install.split('\n')));
+  });
+
+  test("gives the schema that the examples' XRD has", () => {
+    const [{ spec }] = readYamlFile('examples/definitions.yaml');
+    expect(spec.versions[0].schema.openAPIV3Schema.properties.spec.properties).toMatchObject(
+      readYaml(schema)[0],
+    );
+  });
+
+  test('has a Secret and an XR that give a machine its user data', () => {
+    const { stdout } = functionUserdata(
+      ['preview', '-', 'examples/openstack/composition.yaml', '-o', 'yaml'],
+      objects,
+    );
+    expect(readYaml(stdout)[0].spec.forProvider.userData).toBe('#cloud-config\npackages: [nginx]\n');
+  });
+
+  test('links to every page', () => {
+    expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
+  });
+});

@@ -1,0 +1,126 @@
+// Every kind at once under Crossplane 2.
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { guestsIn } from '../support/examples.js';
+import { guestOf, inObject, machineOf, rowOf } from '../support/kinds/machines.js';
+import { KIND_ROWS, OBJECT_VERSIONS, TAUGHT_ROW } from '../support/kinds/table.js';
+import { type Cluster, noCircuitBreaker, startCluster, startupTimeout } from './support/cluster.js';
+import { composed, defineComposite } from './support/composites.js';
+import { eventually } from './support/eventually.js';
+import { condition, namespace, secret, secretType } from './support/manifests.js';
+import type { InstalledFunction } from './support/packages.js';
+import { Group } from './support/processes.js';
+import { startProvider } from './support/provider.js';
+import { patchStep, userdataStep } from './support/steps.js';
+
+const CONTENT = '#cloud-config\nruncmd:\n- echo "grüß ${HOME}"\n';
+const ROWS = [...KIND_ROWS, TAUGHT_ROW];
+
+let cluster: Cluster;
+let userdata: InstalledFunction;
+const running = new Group();
+
+beforeAll(async () => {
+  // So many machines would trip the circuit breaker, which writes a condition on the XR when it closes again.
+  cluster = await startCluster(2, noCircuitBreaker);
+  [userdata] = await Promise.all([
+    cluster.install('function-userdata', { args: ['--debug'] }),
+    cluster.install('function-patch-and-transform'),
+  ]);
+}, startupTimeout);
+afterEach(() => running.stop());
+afterAll(() => cluster?.stop());
+
+/** The stored version of each group that an XR of this scope can compose. */
+function versionsFor(xrScope: string, apiVersions: Record<string, string>) {
+  const allowed = Object.keys(apiVersions).filter(
+    (it) => xrScope === 'Cluster' || apiVersions[it] === xrScope,
+  );
+  return [...new Map(allowed.map((it) => [it.split('/')[0], it])).values()];
+}
+
+/** Each kind in each of its groups, bare and in an Object. */
+function machinesFor(scope: string, home: string) {
+  const objectVersions = versionsFor(scope, OBJECT_VERSIONS);
+  const machines = ROWS.flatMap((row, index) => [
+    ...versionsFor(scope, row.apiVersions).map((apiVersion) => machineOf(row, apiVersion)),
+    inObject(machineOf(row), objectVersions[index % objectVersions.length]),
+  ]);
+  return machines.map((machine) => {
+    const namespaced =
+      { ...rowOf(machine).apiVersions, ...OBJECT_VERSIONS }[machine.apiVersion] === 'Namespaced';
+    return { ...machine, ...(scope === 'Cluster' && namespaced && { metadata: { namespace: home } }) };
+  });
+}
+
+/** Waits for more reconciles of an XR, which its short TTL brings. A reconcile calls the step once or twice. */
+async function afterReconciles(xr) {
+  const calls = () => userdata.log().split(`"name":"${xr.metadata.name}"`).length;
+  const before = calls();
+  await eventually(() => calls() >= before + 6, { timeout: 180_000 });
+}
+
+async function echoAsProvider(machine, others) {
+  const echoed = structuredClone(machine);
+  rowOf(machine).echo?.(echoed, guestOf(machine, others));
+  await cluster.kube.patch(machine, { spec: echoed.spec });
+  await cluster.kube.patch(machine, { status: echoed.status }, 'status');
+}
+
+test.each(['Namespaced', 'Cluster'] as const)(
+  'a %s XR with every kind that it can compose settles, and then no object is written again',
+  async (scope) => {
+    const { kube } = cluster;
+    const name = scope.toLowerCase();
+    await kube.apply(namespace(name));
+    await kube.apply(secret({ name: 'boot', namespace: name }, { userdata: CONTENT }));
+
+    const machines = Object.fromEntries(
+      machinesFor(scope, name).map((it, index) => [`machine-${index}`, it]),
+    );
+    const types = [...new Map(Object.values(machines).map((it) => [it.apiVersion + it.kind, it])).values()];
+    const labelSelector = `crossplane.io/composite=${name}`;
+    running.add(await startProvider(kube, types, { labelSelector, readyAfter: 0 }));
+    const pipeline = [patchStep(machines), userdataStep({ ...TAUGHT_ROW.input, ttl: '1s' })];
+    const composite = await defineComposite(kube, { kind: `X${scope}`, scope, pipeline });
+    const xr = await kube.apply(
+      composite.xr(
+        { name, ...(scope === 'Namespaced' && { namespace: name }) },
+        { userdataSecretRef: { name: 'boot', namespace: name } },
+      ),
+    );
+    const objects = async () =>
+      (await Promise.all([...types, secretType].map((type) => composed(kube, xr, type)))).flat();
+    const versions = async () =>
+      [await kube.get(xr), ...(await objects())].map(
+        ({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.resourceVersion}`,
+      );
+
+    await kube.waitFor(xr, 'Ready', { status: 'True' }, 180_000);
+    const created = await objects();
+    for (const machine of created.filter((it) => it.kind !== 'Object' && rowOf(it))) {
+      await echoAsProvider(machine, created);
+    }
+    await afterReconciles(xr);
+    const settled = await versions();
+    await afterReconciles(xr);
+    await userdata.restart();
+    await afterReconciles(xr);
+
+    // A call that met the restart is noted on the XR.
+    expect((await versions()).slice(1)).toEqual(settled.slice(1));
+    const afterRestart = await versions();
+    await afterReconciles(xr);
+    expect(await versions()).toEqual(afterRestart);
+
+    expect(guestsIn(await objects(), undefined)).toEqual(
+      Object.fromEntries(Object.keys(machines).map((key) => [key, { userData: CONTENT }])),
+    );
+    const last = await kube.get(xr);
+    expect(
+      ['Synced', 'UserDataReady', 'UserDataCurrent'].map((type) => condition(last, type).reason),
+    ).toEqual(['ReconcileSuccess', 'Available', 'UpToDate']);
+    // Its TTL would keep the machine busy during the next test.
+    await kube.patch(xr, { metadata: { annotations: { 'crossplane.io/paused': 'true' } } });
+  },
+  600_000,
+);

@@ -2,9 +2,8 @@ import { InvalidInput, parseInput } from '../input/index.js';
 import { readComposite } from '../model/composite.js';
 import type { Problem } from '../model/problem.js';
 import type { Content, Recipe } from '../model/recipe.js';
-import { readHelpers } from '../rollout/helpers.js';
+import { needsHelpers, readHelpers } from '../rollout/helpers.js';
 import { rollOut, type Verdict } from '../rollout/index.js';
-import { disruptionBy } from '../rollout/support.js';
 import { Fetcher, Sources } from '../sources/index.js';
 import { fatal } from './fatal.js';
 import { lacksMachine, outcomesOf } from './outcomes.js';
@@ -12,6 +11,7 @@ import type { Request, Response } from './protocol.js';
 import { report } from './reports.js';
 import { findSubjects } from './subjects.js';
 import { ttlSeconds } from './ttl.js';
+import { Wants } from './wants.js';
 
 export interface Environment {
   readonly now: Date;
@@ -41,30 +41,20 @@ function handle(request: Request, environment: Environment): Explained {
   const helpers = readHelpers(request.observed, request.desired);
   const fetcher = new Fetcher({ ...request, local: composite.local });
   const sources = new Sources(input, composite, request.credentials, fetcher);
+  const wants = new Wants(sources, environment.prepare);
 
-  const { subjects, machineCount } = findSubjects({
-    request,
-    input,
-    composite,
-    sources,
-    helpers,
-    prepare: environment.prepare,
-  });
+  const { subjects, machineCount } = findSubjects({ request, input, composite, sources, wants, helpers });
   const unused = sources.unused(machineCount);
-
-  const mayCompose = subjects.some(
-    ({ machine, entry }) => machine.kind.secretKeys ?? disruptionBy(entry.onChange, machine.kind),
-  );
   const composesNamespaced =
-    (mayCompose && fetcher.provesVersion2()) || composite.local || helpers.provesVersion2;
-  const { secretNamespace } = input;
-  const rollout = rollOut(subjects, helpers, request.observed, {
+    (subjects.some(needsHelpers) && fetcher.provesVersion2()) || composite.local || helpers.provesVersion2;
+  const surroundings = {
     composite,
     now,
-    secretNamespace,
     fetcher,
     composesNamespaced,
-  });
+    secretNamespace: input.secretNamespace,
+  };
+  const rollout = rollOut(subjects, helpers, request.observed, surroundings);
 
   return {
     ttlSeconds: ttlSeconds(input.ttl, rollout, now),

@@ -1,6 +1,6 @@
 import { canBeSet, parseFieldPath } from '../model/field-path.js';
 import { Problem } from '../model/problem.js';
-import type { Edit } from '../model/value.js';
+import type { Data, Edit, Value } from '../model/value.js';
 import type { Rollout, Verdict } from '../rollout/index.js';
 import { copyMarks, writeMarks } from '../rollout/marks.js';
 import type { Outcome } from './protocol.js';
@@ -22,8 +22,9 @@ export function lacksMachine({ decision, subject }: Verdict): boolean {
 
 function outcomeOf(verdict: Verdict): Outcome {
   const { subject, decision, secret, guarded } = verdict;
-  const { machine, observed, wanted } = subject;
-  if (decision.action === 'omit') return decision;
+  const { machine, observed, displaced, wanted } = subject;
+  // To leave the name out would delete the object of the earlier kind.
+  if (decision.action === 'omit') return displaced ? { action: 'add', body: unchanged(displaced) } : decision;
 
   const edits: Edit[] = machine.extraFields.map(({ path }) => ({ path, value: undefined }));
   const marks = decision.marks ?? subject.marks;
@@ -41,4 +42,15 @@ function outcomeOf(verdict: Verdict): Outcome {
   if (observed && state?.reinstalls) edits.push(...(machine.kind.reinstall?.(machine.body, observed) ?? []));
   if (observed && guarded) edits.push({ path: RESOURCE_VERSION, value: observed.at(RESOURCE_VERSION) });
   return { action: 'edit', edits, notReady: lacksMachine(verdict) };
+}
+
+function unchanged(object: Value): Data {
+  const pick = (from: Value, keys: string[]) => Object.fromEntries(keys.map((key) => [key, from.at([key])]));
+  return {
+    ...pick(
+      object,
+      object.keys().filter((key) => key !== 'status'),
+    ),
+    metadata: pick(object.at(['metadata']), ['name', 'namespace', 'labels', 'annotations']),
+  };
 }

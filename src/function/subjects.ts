@@ -8,7 +8,6 @@ import type { Composite } from '../model/composite.js';
 import { parseFieldPath } from '../model/field-path.js';
 import { groupOf, hasLabels, isTerminating, kindOf } from '../model/object.js';
 import { Problem } from '../model/problem.js';
-import type { Content, Recipe } from '../model/recipe.js';
 import type { Value } from '../model/value.js';
 import { isUnmarked } from '../rollout/change.js';
 import type { Helpers } from '../rollout/helpers.js';
@@ -16,7 +15,7 @@ import { readMarks, type Marks } from '../rollout/marks.js';
 import type { Subject, Wanted } from '../rollout/subject.js';
 import { readMachine, type Machine, type Sources } from '../sources/index.js';
 import type { Request } from './protocol.js';
-import { Wants } from './wants.js';
+import type { Wants } from './wants.js';
 
 const NO_LONGER_DECLARED = new Problem(
   'SourceNotFound',
@@ -32,20 +31,20 @@ export interface SubjectContext {
   readonly input: Input;
   readonly composite: Composite;
   readonly sources: Sources;
+  readonly wants: Wants;
   readonly helpers: Helpers;
-  readonly prepare: (recipe: Recipe) => Content;
 }
 
 /** Picks out the machines that the function answers for, sorted by name. The rest is left alone. */
 export function findSubjects(context: SubjectContext): { subjects: Subject[]; machineCount: number } {
-  const { request, input, composite, sources, helpers } = context;
+  const { request, input, composite, sources, wants, helpers } = context;
   const findKind = kindFinder(input.kinds);
-  const wants = new Wants(sources, context.prepare);
   const subjects: Subject[] = [];
   let machineCount = 0;
 
   for (const [name, body] of [...request.desired].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const observed = sameKind(request.observed.get(name), body);
+    const found = request.observed.get(name);
+    const observed = found && isSameKind(found, body) ? found : undefined;
     const marks = observed ? readMarks(observed) : {};
     const known = findKind(body);
     const kind = known ?? kindFromMarks(marks);
@@ -62,7 +61,17 @@ export function findSubjects(context: SubjectContext): { subjects: Subject[]; ma
     const live = observed && !isTerminating(observed) ? observed : undefined;
     const adopting = live && marks !== 'Unreadable' && isUnmarked(marks);
     const holdsWanted = adopting ? holds(sources.installed(machine, live), wanted) : undefined;
-    subjects.push({ machine, entry: entry ?? DEFAULT_ENTRY, wanted, observed, live, marks, holdsWanted });
+    const displaced = observed ? undefined : found;
+    subjects.push({
+      machine,
+      entry: entry ?? DEFAULT_ENTRY,
+      wanted,
+      observed,
+      live,
+      displaced,
+      marks,
+      holdsWanted,
+    });
   }
   return { subjects, machineCount };
 }
@@ -87,10 +96,9 @@ function candidate({ name, body }: Machine) {
 }
 
 /** When a Composition gives a name to another kind, Crossplane creates a new object. */
-function sameKind(observed: Value | undefined, desired: Value): Value | undefined {
-  if (observed === undefined) return undefined;
+function isSameKind(observed: Value, desired: Value): boolean {
   const same = (a: Value, b: Value) => kindOf(a) === kindOf(b) && groupOf(a) === groupOf(b);
-  return same(observed, desired) && same(manifestOf(observed), manifestOf(desired)) ? observed : undefined;
+  return same(observed, desired) && same(manifestOf(observed), manifestOf(desired));
 }
 
 function isOurs(marks: Marks | 'Unreadable'): boolean {

@@ -1,6 +1,8 @@
 import { isTerminating, kindOf } from '../model/object.js';
 import type { Value } from '../model/value.js';
 import { readSecret, type ObservedSecret } from './secret.js';
+import type { Subject } from './subject.js';
+import { disruptionBy } from './support.js';
 import { isTicket, readTicket, type ObservedTicket } from './ticket.js';
 
 /** The observed resources that the function composed itself, by the machine that they serve. */
@@ -34,4 +36,9 @@ export function readHelpers(
     }
   }
   return { tickets, secrets, provesVersion2 };
+}
+
+/** Whether the machine may come to need a composed Secret or a ticket. */
+export function needsHelpers({ machine: { kind }, entry }: Subject): boolean {
+  return kind.secretKeys !== undefined || disruptionBy(entry.onChange, kind) !== undefined;
 }

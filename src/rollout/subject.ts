@@ -20,6 +20,8 @@ export interface Subject {
   readonly observed: Value | undefined;
   /** The observed object, unless it is terminating. */
   readonly live: Value | undefined;
+  /** An object of another kind that has this machine's name in the Composition until it is created. */
+  readonly displaced: Value | undefined;
   readonly marks: Marks | 'Unreadable';
   /** For a live machine with no marks: whether its spec holds the wanted content. Undefined until that is known. */
   readonly holdsWanted: boolean | undefined;

@@ -60,7 +60,7 @@ test("the preview page's commands print what it shows", () => {
     symlinkSync(resolve('examples'), join(cwd, 'examples'));
     symlinkSync(resolve('dist/main.js'), join(cwd, 'function-userdata'));
     const env = { PATH: `${cwd}:${process.env.PATH}` };
-    const output = execFileSync('bash', ['-ec', commands.join('')], { cwd, env, encoding: 'utf8' });
+    const output = execFileSync('bash', ['--norc', '-ec', commands.join('')], { cwd, env, encoding: 'utf8' });
     expect(output).toBe(lines.filter((line) => !line.startsWith('$ ')).join(''));
   } finally {
     rmSync(cwd, { recursive: true });
@@ -72,7 +72,9 @@ describe('the README', () => {
   const [, schema, objects] = blocksOf('README.md', 'yaml');
 
   test('shows what its first command prints', () => {
-    const output = execFileSync('bash', ['-ec', tryIt.replace('npm ci && ', '')], { encoding: 'utf8' });
+    const output = execFileSync('bash', ['--norc', '-ec', tryIt.replace('npm ci && ', '')], {
+      encoding: 'utf8',
+    });
     expect(output).toBe(blocksOf('README.md', 'text')[0]);
   });
 

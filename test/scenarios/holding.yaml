@@ -22,6 +22,14 @@
   - input: {machines: [{match: {names: [other]}}]}
     then: {current: SourceUnavailable, machines: *kept}
 
+- name: a machine whose name goes to another kind is not deleted while the source is missing
+  machines: {server: {is: ORC}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: null}
+    machines: {server: {is: GCP}}
+    then: {ready: SourceNotFound, holdsXrUnready: true, machines: {server: {kind: Server, has: A, created: 1}}}
+
 - name: a held machine still takes the earlier steps' other changes
   steps:
   - put: {Secret boot: A}

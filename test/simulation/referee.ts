@@ -126,9 +126,7 @@ export class Referee {
     const isManual = this.setup.approval === 'Manual' && this.setup.onChange !== 'Annotate';
     if (!isManual && installed && wanted !== NO_CONTENT) return;
     const tokens = markOf(request.observed.composite.resource, 'approve')?.split(',') ?? [];
-    const hash = this.#hashes.get(wanted) ?? markOf(this.#desired(machine) ?? machine, 'hash');
-    const revert = digest(installed ?? '', installed ?? '');
-    const token = this.#hashes.get(wanted) === installed ? revert : digest(installed ?? '', hash ?? '');
+    const token = digest(installed ?? '', this.#hashes.get(wanted) ?? '');
     demand(tokens.includes(token), 'a machine was changed without approval');
   }
 
@@ -143,23 +141,11 @@ export class Referee {
     this.disrupted.push(slotOf(ownerOf(machine), resourceName(machine)));
   }
 
-  #desired(machine: Body): Body | undefined {
-    return this.pass.response.desired.resources[resourceName(machine)]?.resource;
-  }
-
-  /** A Secret that is applied in the same reconcile may come after its machine. */
+  /** A Secret that is applied in the same reconcile may come after its machine, or have been lost. */
   #editionApplied(machine: Body): Edition | undefined {
-    const content = this.world.providers.contentOf(machine);
-    if (content !== undefined || this.#editionObserved(machine) === undefined) {
-      return editionIn(content ?? this.#contentComposed(machine));
-    }
-    return editionIn(this.#contentComposed(machine)) ?? this.#editionObserved(machine);
-  }
-
-  #contentComposed(machine: Body): string | undefined {
-    const [name] = secretsOf(machine);
-    const secret = this.pass.response.desired.resources[name]?.resource;
-    return secret && Buffer.from(Object.values<string>(secret.data)[0], 'base64').toString();
+    const secret = this.pass.response.desired.resources[secretsOf(machine)[0]]?.resource;
+    const composed = secret && Buffer.from(Object.values<string>(secret.data)[0], 'base64').toString();
+    return editionIn(composed ?? this.world.providers.contentOf(machine)) ?? this.#editionObserved(machine);
   }
 
   #editionObserved(machine: Body): Edition | undefined {

@@ -41,6 +41,7 @@ describe('v1 is frozen', () => {
     ],
     ['a word in YAML', template(['a: x-((values.a))'], 'b.c/d'), document(config('a: x-b.c/d'))],
     ['a boolean word in YAML', template(['a: ((values.a))'], 'no'), document(config('a: "no"'))],
+    ['a word that only other readers type', template(['a: ((values.a))'], 'y'), document(config('a: "y"'))],
     [
       'words in YAML',
       template(["a: '((values.a))'"], 'b "c"\x85'),

@@ -45,6 +45,8 @@ describe('in YAML', () => {
   test.each([
     [`fqdn:   ${A}  # kept`, 'web-1', 'fqdn:   web-1  # kept'],
     [`fqdn: ${A}  # kept`, '0644', 'fqdn: "0644"  # kept'],
+    [`fqdn: ${A}`, '09', 'fqdn: "09"'],
+    [`fqdn: ${A}e3`, '1', 'fqdn: "1e3"'],
     [`fqdn: ${A}`, '', 'fqdn: ""'],
     [`fqdn: ${A}`, 'a\nusers: []', 'fqdn: "a\\nusers: []"'],
     [`fqdn: 'it''s ${A}'`, '"', 'fqdn: "it\'s \\""'],

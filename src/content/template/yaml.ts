@@ -17,6 +17,8 @@ export interface YamlTemplate {
 
 /** Means the same in every style of scalar. */
 const WORD = /^[\w/][\w./+=@-]*$/;
+/** Text to PyYAML, but a number or boolean to the other readers that network data and Opaque YAML may have. */
+const TYPED_ELSEWHERE = /^([yn]|[-+]?((\d[\d_]*(\.[\d_]*)?|\.\d[\d_]*)(e[-+]?\d+)?|0[box][\da-f_]+))$/i;
 /** Means the same in a block scalar: one line, with no blanks at its ends. */
 const BLOCK_LINE = /^(?! )[ -~\xa1-\u2027\u202a-\ufefe]+(?<! )$/;
 
@@ -81,7 +83,7 @@ function rewrite(
   const isHarmless = (text: string) =>
     WORD.test(text) ||
     (scalar.style === 'block' && BLOCK_LINE.test(text) && !(jinjaTags && text.includes('{')));
-  const staysText = inserts.every(isHarmless) && (scalar.style !== 'plain' || plainType(value) === 'str');
+  const staysText = inserts.every(isHarmless) && (scalar.style !== 'plain' || isPlainText(value));
   const canRewrite = !holdsJinja && source.search(OTHER_LINE_BREAKS) === -1;
   if (staysText || (!canRewrite && filler.isForHash)) {
     const spans = placeholders.map(({ start, end }) => ({
@@ -98,6 +100,10 @@ function rewrite(
   }
   const quoted = jinjaTags ? doubleQuoted(value).replaceAll('{', '\\x7b') : doubleQuoted(value);
   return source.endsWith('\n') ? `${quoted}\n` : quoted;
+}
+
+function isPlainText(value: string): boolean {
+  return plainType(value) === 'str' && !TYPED_ELSEWHERE.test(value);
 }
 
 /** Outside a scalar, a placeholder is in a comment or in a jinja tag. */

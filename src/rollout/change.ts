@@ -21,7 +21,7 @@ export interface Plan {
 
 const finding = (reason: Finding['reason'], message: string): Finding => ({ reason, message });
 const UP_TO_DATE = finding('UpToDate', 'up to date.');
-const NOT_CREATED = finding('SourceUnavailable', 'not created until its user data is available.');
+export const NOT_CREATED = finding('SourceUnavailable', 'not created until its user data is available.');
 const HELD = finding('SourceUnavailable', 'left as it is until its user data is available.');
 const UNVERIFIED = finding(
   'SourceUnavailable',

@@ -56,8 +56,10 @@ export class Queue {
 
   /** Takes a place if there is one. Most of a fleet thus waits without a ticket. */
   join({ namespace, name }: { namespace: string; name: string }, maxUnavailable: number): boolean {
-    // A reconcile of a stale XR makes Crossplane forget a new ticket, which would then hold its place for ever.
-    if (this.#listed.has(`${namespace}/${name}`)) return true;
+    // Crossplane forgets a new ticket when it reconciles a stale XR, so one that is listed is taken up again.
+    // Not an admitted one: it may be a stale view of a turn that has ended, and would be observed as it was.
+    const forgotten = this.#listed.get(`${namespace}/${name}`);
+    if (forgotten) return forgotten.phase !== 'Admitted';
     if (this.#size >= maxUnavailable) return false;
     this.#size++;
     return true;

@@ -2,7 +2,7 @@ import type { Act, SecretAddress } from '../kinds/index.js';
 import { controls, type Composite } from '../model/composite.js';
 import { Problem } from '../model/problem.js';
 import type { Approval } from './approval.js';
-import type { Plan } from './change.js';
+import { NOT_CREATED, type Plan } from './change.js';
 import type { Decision, Finding } from './decision.js';
 import { releaseNote, stateOf } from './marks.js';
 import type { SecretsPlan } from './secrets.js';
@@ -35,6 +35,11 @@ interface Stages {
   readonly held: ObservedTicket | undefined;
 }
 
+const NOT_YET_WRITTEN: Finding = {
+  reason: 'ReinstallRequired',
+  message: 'runs older user data, and is given the new once its Secret can be had.',
+};
+
 export function conclude(stages: Stages, composite: Composite): Verdict {
   const { subject, plan, step, secrets } = stages;
   const { observed, wanted } = subject;
@@ -45,18 +50,25 @@ export function conclude(stages: Stages, composite: Composite): Verdict {
     secret: secrets.address,
     guarded: staleWriteHarms(stages),
     problem: wanted instanceof Problem ? wanted : secrets.problem,
-    findings: secrets.finding ? [secrets.finding, ...step.findings] : step.findings,
+    findings: findingsOf(stages),
     approval: plan.approval,
     due: plan.onTurn?.act,
   };
+}
+
+function findingsOf({ subject, step, secrets }: Stages): readonly Finding[] {
+  // Outside a turn, what was planned speaks of the write as done.
+  const planned =
+    secrets.problem && !step.ticket ? [subject.live ? NOT_YET_WRITTEN : NOT_CREATED] : step.findings;
+  return secrets.finding ? [secrets.finding, ...planned] : planned;
 }
 
 /** What Crossplane observes comes from a cache, so the machine may have moved on since. */
 function staleWriteHarms({ subject: { live, entry, machine }, secrets, held }: Stages): boolean {
   // The object that is dying may have a successor by now.
   if (!live) return true;
-  // Even a hold could put back older content, and so reboot the machine.
-  if (disruptionBy(entry.onChange, machine.kind) === 'Write') return true;
+  // Even a hold could put older content back on a machine that has just had its turn.
+  if (disruptionBy(entry.onChange, machine.kind)) return true;
   return secrets.inFlux || held?.ticket?.phase === 'Admitted';
 }
 

@@ -1,5 +1,5 @@
 import type { Body } from '../support/wire.js';
-import { Objects, typeOf, type ApiServer } from './api-server.js';
+import { isTerminating, Objects, typeOf, type ApiServer } from './api-server.js';
 
 /** Crossplane's informers. Each kind's can fall behind, and never goes back. */
 export class Cache extends Objects {
@@ -15,6 +15,10 @@ export class Cache extends Objects {
       this.#missed.set(type, missed);
       missed.push([before, after]);
       this.catchUp(type, missed.length - this.maxLag);
+      // It is never so far behind as to miss an object's whole life.
+      const isGoing = !after || isTerminating(after);
+      const isItsCreation = ([old, it]: Body[]) => !old && it.metadata.uid === before.metadata.uid;
+      if (isGoing) this.catchUp(type, missed.findIndex(isItsCreation) + 1);
     });
   }
 

@@ -24,7 +24,7 @@
   xr: {spec: {userdata: A}}
   machines: {device: {is: jet}}
   steps:
-  - then: {ready: Pending, says: takes Crossplane 2.0, secrets: [], machines: {device: absent}}
+  - then: {ready: Pending, current: SourceUnavailable, says: takes Crossplane 2.0, secrets: [], machines: {device: absent}}
 
 - name: on 1.20 Replace deletes nothing
   crossplane: '1.20'

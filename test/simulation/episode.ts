@@ -178,8 +178,9 @@ export class Episode {
       const isWritten = this.referee.given.get(machine.metadata.uid) === wanted;
       if (setup.onChange === 'Update' && !isWritten) return 'a machine was not updated';
       const saysSo = setup.onChange === 'Ignore' || markOf(machine, 'reinstall') !== undefined;
-      if (!isCurrent && server.runs !== undefined && (!saysSo || reason === 'UpToDate'))
-        return 'a change was lost';
+      // Nobody can know that a slow machine booted with what was written after its creation.
+      const isKnownOld = !isCurrent && editionIn(server.runs) === this.referee.born.get(machine.metadata.uid);
+      if (isKnownOld && (!saysSo || reason === 'UpToDate')) return 'a change was lost';
     }
     return undefined;
   }

@@ -5,7 +5,7 @@ import { isTerminating } from '../model/api-server.js';
 import { ownerOf, resourceName } from '../model/crossplane.js';
 import { rebootsOnWrite, secretsOf } from '../model/providers.js';
 import { isTicket, markOf, type World } from '../model/world.js';
-import { rowOf } from '../support/kinds/machines.js';
+import { guestOf, rowOf } from '../support/kinds/machines.js';
 import type { Body, PlainRequest, PlainResponse } from '../support/wire.js';
 import { editionIn, isInWindow, NO_CONTENT, wantedIn, type Edition, type Setup } from './setup.js';
 import { slotOf, Turns } from './turns.js';
@@ -25,6 +25,8 @@ export class Referee {
   readonly disrupted: string[] = [];
   /** The content that each machine was last given, by its UID. */
   readonly given = new Map<string, Edition>();
+  /** The content that each machine was created with, by its UID. */
+  readonly born = new Map<string, Edition>();
   readonly #hashes = new Map<Edition, string>();
   readonly #turns: Turns;
 
@@ -84,6 +86,7 @@ export class Referee {
     const allowed = [wantedIn(this.pass.request, this.setup), this.#editionObserved(machine)];
     demand(edition !== undefined && allowed.includes(edition), 'a machine was created without its content');
     this.given.set(machine.metadata.uid, edition);
+    this.born.set(machine.metadata.uid, edition);
   }
 
   #judgeDeletion(machine: Body): void {
@@ -143,8 +146,8 @@ export class Referee {
 
   /** A Secret that is applied in the same reconcile may come after its machine, or have been lost. */
   #editionApplied(machine: Body): Edition | undefined {
-    const secret = this.pass.response.desired.resources[secretsOf(machine)[0]]?.resource;
-    const composed = secret && Buffer.from(Object.values<string>(secret.data)[0], 'base64').toString();
+    const desired = Object.values(this.pass.response.desired.resources).map(({ resource }) => resource);
+    const composed = guestOf(machine, desired).userData?.toString();
     return editionIn(composed ?? this.world.providers.contentOf(machine)) ?? this.#editionObserved(machine);
   }
 

@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { connect } from 'node:tls';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { EXAMPLE_GUESTS, EXAMPLES, readYamlFile } from '../support/examples.js';
 import { type Cluster, noCircuitBreaker, startCluster, startupTimeout } from './support/cluster.js';
@@ -80,6 +83,20 @@ test.each(EXAMPLES)(
     }
   },
 );
+
+test("the function takes Crossplane's certificate, and refuses the one that Crossplane gives a function", async () => {
+  await startReady(loadExample('openstack', 'secure'));
+  expect(userdata.log()).toContain('"tls":true');
+  expect(userdata.log()).not.toContain('Refused a connection');
+
+  const [host, port] = userdata.processes()[0].address.split(':');
+  const [cert, key] = ['tls.crt', 'tls.key'].map((name) => readFileSync(join(userdata.certificates, name)));
+  const socket = connect({ host, port: Number(port), cert, key, rejectUnauthorized: false });
+  socket.on('error', () => undefined).resume();
+
+  await eventually(() => socket.closed);
+  await eventually(() => expect(userdata.log()).toContain('"cause":"not_for_clients"'));
+});
 
 test('a VirtualMachine that names a ConfigMap gets its content, and not that of the Secret of that name', async () => {
   const example = loadExample('vm-operator', 'namesakes');
@@ -240,9 +257,12 @@ test.each(['openstack', 'orc'])(
     const [source] = example.sources;
     const xr = await startReady(example);
     const history = [];
+    const seenVersions = new Set();
     for (const type of [example.machine, secretType]) {
-      const record = (change, { kind, metadata, spec, data }) =>
+      const record = (change, { kind, metadata, spec, data }) => {
         history.push({ change, kind, uid: metadata.uid, dying: metadata.deletionTimestamp, spec, data });
+        seenVersions.add(metadata.resourceVersion);
+      };
       running.add(
         await watch(kube, type, record, { labelSelector: `crossplane.io/composite=${example.name}` }),
       );
@@ -272,13 +292,15 @@ test.each(['openstack', 'orc'])(
     await kube.apply(source);
     await expectHeld('Available', 'UpToDate');
 
-    // This write comes last in the watch, so nothing before it can still be on its way.
-    const machine = await kube.patch(await theMachine(example), { metadata: { labels: { last: 'write' } } });
-    await eventually(() => history.some(({ uid }) => uid === machine.metadata.uid));
+    // Once each watch has seen a last write, nothing before it can still be on its way.
+    for (const object of [await theMachine(example), ...(await composed(kube, xr, secretType))]) {
+      const { metadata } = await kube.patch(object, { metadata: { labels: { last: 'write' } } });
+      await eventually(() => seenVersions.has(metadata.resourceVersion));
+    }
     for (const seen of history) {
       expect(seen).toEqual({ ...atFirst.find(({ kind }) => kind === seen.kind), change: 'MODIFIED' });
     }
-    expect(mark(machine, 'reinstall')).toBeUndefined();
+    expect(mark(await theMachine(example), 'reinstall')).toBeUndefined();
   },
 );
 

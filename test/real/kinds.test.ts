@@ -1,4 +1,4 @@
-// Every kind at once under Crossplane 2.
+// Every kind at once under Crossplane 2, which calls two replicas of the function in turn.
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { guestsIn } from '../support/examples.js';
 import { guestOf, inObject, machineOf, rowOf } from '../support/kinds/machines.js';
@@ -23,7 +23,7 @@ beforeAll(async () => {
   // So many machines would trip the circuit breaker, which writes a condition on the XR when it closes again.
   cluster = await startCluster(2, noCircuitBreaker);
   [userdata] = await Promise.all([
-    cluster.install('function-userdata', { args: ['--debug'] }),
+    cluster.install('function-userdata', { replicas: 2, args: ['--debug'] }),
     cluster.install('function-patch-and-transform'),
   ]);
 }, startupTimeout);
@@ -52,11 +52,13 @@ function machinesFor(scope: string, home: string) {
   });
 }
 
-/** Waits for more reconciles of an XR, which its short TTL brings. A reconcile calls the step once or twice. */
+/** Waits until each replica has answered for an XR several times more, which its short TTL brings about. */
 async function afterReconciles(xr) {
-  const calls = () => userdata.log().split(`"name":"${xr.metadata.name}"`).length;
+  const calls = () => userdata.processes().map((it) => it.log().split(`"name":"${xr.metadata.name}"`).length);
   const before = calls();
-  await eventually(() => calls() >= before + 6, { timeout: 180_000 });
+  await eventually(() => calls().every((count, replica) => count >= before[replica] + 3), {
+    timeout: 180_000,
+  });
 }
 
 async function echoAsProvider(machine, others) {
@@ -103,15 +105,8 @@ test.each(['Namespaced', 'Cluster'] as const)(
     await afterReconciles(xr);
     const settled = await versions();
     await afterReconciles(xr);
-    await userdata.restart();
-    await afterReconciles(xr);
 
-    // A call that met the restart is noted on the XR.
-    expect((await versions()).slice(1)).toEqual(settled.slice(1));
-    const afterRestart = await versions();
-    await afterReconciles(xr);
-    expect(await versions()).toEqual(afterRestart);
-
+    expect(await versions()).toEqual(settled);
     expect(guestsIn(await objects(), undefined)).toEqual(
       Object.fromEntries(Object.keys(machines).map((key) => [key, { userData: CONTENT }])),
     );

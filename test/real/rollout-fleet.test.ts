@@ -8,7 +8,8 @@ const rolloutTimeout = 750_000;
 
 scenario(
   'one edit replaces 30 machines once each and two at a time, through a restart of the function',
-  { kind: 'XFleet', entry: { onChange: 'Replace', maxUnavailable: 2 }, count: 30 },
+  // Once an XR's circuit breaker is open, each step of its turn waits for the TTL.
+  { kind: 'XFleet', entry: { onChange: 'Replace', maxUnavailable: 2 }, count: 30, ttl: '4s' },
   async (scene, userdata) => {
     const { provider, xrs } = scene;
     const start = Date.now();

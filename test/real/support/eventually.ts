@@ -26,13 +26,3 @@ export async function eventually<T>(
     await sleep(interval);
   }
 }
-
-/** Repeats a check for `duration` milliseconds, and fails as soon as it throws or returns false. */
-export async function consistently(check: () => unknown, duration: number) {
-  const deadline = Date.now() + duration;
-  await pass(check);
-  while (Date.now() < deadline) {
-    await sleep(interval);
-    await pass(check);
-  }
-}

@@ -86,7 +86,8 @@ export class Referee {
     const allowed = [wantedIn(this.pass.request, this.setup), this.#editionObserved(machine)];
     demand(edition !== undefined && allowed.includes(edition), 'a machine was created without its content');
     this.given.set(machine.metadata.uid, edition);
-    this.born.set(machine.metadata.uid, edition);
+    // A write that was meant for such a machine carries its hash, and no function could know better.
+    if (!markOf(machine, 'reinstall')) this.born.set(machine.metadata.uid, edition);
   }
 
   #judgeDeletion(machine: Body): void {

@@ -2,11 +2,7 @@ import { type Finding, inspect } from '../../content/index.js';
 import type { Kind } from '../../kinds/index.js';
 import type { Channel } from '../../model/channel.js';
 import type { Carrier, RecipeValue } from '../../model/recipe.js';
-
-export interface Position {
-  readonly line: number;
-  readonly column: number;
-}
+import type { Position } from '../manifests.js';
 
 export interface Diagnostic extends Position {
   readonly severity: Finding['severity'];

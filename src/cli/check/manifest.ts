@@ -1,12 +1,13 @@
-import { resemblesUserData } from '../../content/checks/missing-header.js';
+import { isUtf8 } from 'node:buffer';
+import { hasHeader, resemblesUserData } from '../../content/checks/missing-header.js';
 import type { Kind } from '../../kinds/index.js';
 import type { Channel } from '../../model/channel.js';
 import { apiVersionOf, kindOf } from '../../model/object.js';
 import { attempt, Problem } from '../../model/problem.js';
 import { isSet } from '../../model/value.js';
 import { objectStore } from '../../sources/keys.js';
+import { isKubernetesObject, type Manifest, parseManifests, type Spot } from '../manifests.js';
 import { type Diagnostic, diagnose } from './diagnose.js';
-import { type Manifest, readManifestFile, type Spot } from './manifest-file.js';
 
 /** One key of a Secret or ConfigMap. */
 interface Entry {
@@ -29,19 +30,23 @@ export function checkManifest(
   keys: readonly string[],
   kind: Kind | undefined,
 ): Diagnostic[] | undefined {
-  const file = readManifestFile(bytes);
-  if (!file) return undefined;
-  const entries = file.manifests
+  // What is not UTF-8 is left to the content checks, which say so.
+  const text = isUtf8(bytes) ? new TextDecoder().decode(bytes) : '';
+  // User data may quote a manifest, so its header decides first.
+  if (hasHeader(text) || !text.includes('apiVersion')) return undefined;
+  const { manifests, errors } = parseManifests(text);
+  if (errors.length === 0 && !manifests.some(isKubernetesObject)) return undefined;
+
+  const entries = manifests
     .flatMap(entriesOf)
     .filter((entry) => (keys.length > 0 ? keys.includes(entry.key) : looksWanted(entry)));
-  if (entries.length + file.errors.length === 0) {
+  if (entries.length + errors.length === 0) {
     const message =
       'nothing was checked, because no key of a Secret or ConfigMap here was chosen; name one with --key';
     return [{ line: 1, column: 1, severity: 'warning', message }];
   }
-  return [...file.errors, ...entries.flatMap((entry) => checkEntry(entry, kind))].sort(
-    (a, b) => a.line - b.line,
-  );
+  const unread = errors.map((error): Diagnostic => ({ ...error, severity: 'error' }));
+  return [...unread, ...entries.flatMap((entry) => checkEntry(entry, kind))].sort((a, b) => a.line - b.line);
 }
 
 function entriesOf(manifest: Manifest): Entry[] {

@@ -55,6 +55,13 @@ function encode({ origin, plain, isMime }: Parcel, carrier: Carrier, compress: b
   if (carrier.form === 'Text' && !isUtf8(content)) {
     throw new Flaw(origin, `it is binary, and this kind carries only text; store it as UTF-8`, 'Unsupported');
   }
+  if (carrier.stripsAllBase64 && fromProviderBase64(content)) {
+    throw new Flaw(
+      origin,
+      `it is valid base64, which this kind's provider would decode; set "encoding: Base64" if that is meant`,
+      'Unsupported',
+    );
+  }
   const base64 = needsBase64(content, carrier);
   const bytes = base64 ? Buffer.from(asBuffer(content).toString('base64')) : content;
   const sizes = { Content: content.length, Base64: Math.ceil(content.length / 3) * 4, Field: bytes.length };

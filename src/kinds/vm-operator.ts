@@ -90,7 +90,7 @@ export const vmOperatorMachine: Kind = {
   title: 'VM Operator VirtualMachine',
   kind: 'VirtualMachine',
   groups: { 'vmoperator.vmware.com': 'Namespaced' },
-  carriers: { userData: { form: 'Binary', limit: SECRET_LIMIT } },
+  carriers: { userData: { form: 'Binary', limit: SECRET_LIMIT, stripsAllBase64: true } },
   secretKeys: { userData: KEY },
   change: 'Changeable',
   layout: (machine) => (isV1alpha1(machine) ? v1alpha1(machine) : later(machine)),

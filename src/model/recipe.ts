@@ -31,6 +31,8 @@ export interface Carrier {
   };
   /** The reader takes a layer off anything that is valid base64, so such content needs one more. */
   readonly guessesBase64?: boolean;
+  /** The reader takes off every layer, so content that is valid base64 cannot reach the guest. */
+  readonly stripsAllBase64?: boolean;
   /** Strings may be evaluated as Terraform templates, so they must hold neither `${` nor `%{`. */
   readonly terraformTemplate?: boolean;
   /** What the provider must be able to parse custom or network data as. */

@@ -229,3 +229,13 @@
     source: {apiVersion: v1, kind: ConfigMap, metadata: {name: made}, data: {userdata: A}}
   steps:
   - then: {ready: SourceNotFound, says: 'bad: ConfigMap team-a/missing', machines: {good: {runs: A}, bad: absent}}
+
+- name: Opaque content that looks like base64 arrives exactly, or not at all
+  xr: {spec: {userdata: dGV4dA==}}
+  input: {machines: [{format: Opaque}]}
+  machines: {nova: {is: InstanceV2}, orc: {is: ORC}, hetzner: {is: Hetzner}, vsphere: {is: VM Operator}}
+  steps:
+  - then:
+      ready: Unsupported
+      says: 'would decode'
+      machines: {nova: &exact {runs: dGV4dA==}, orc: *exact, hetzner: *exact, vsphere: absent}

@@ -1,5 +1,5 @@
 import { attempt, Problem } from '../model/problem.js';
-import type { Value } from '../model/value.js';
+import { isSet, type Value } from '../model/value.js';
 import { describeIssues } from './issues.js';
 import { inputSchema, type Input } from './schema.js';
 
@@ -12,10 +12,13 @@ export class InvalidInput extends Error {
   }
 }
 
+const NO_INPUT = inputSchema.parse({});
+
 export function parseInput(input: Value): Input {
+  if (!isSet(input)) return NO_INPUT;
   const json = attempt(() => input.json());
   if (json instanceof Problem) throw new InvalidInput(json.message);
-  const parsed = inputSchema.safeParse(json ?? {}, { reportInput: true });
+  const parsed = inputSchema.safeParse(json, { reportInput: true });
   if (!parsed.success) throw new InvalidInput(describeIssues(parsed.error, []));
   return parsed.data;
 }

@@ -39,7 +39,7 @@ export function cachePrepare(prepare: Prepare, limits = DEFAULT_LIMITS): Prepare
   };
 
   return (recipe) => {
-    const key = sha256(JSON.stringify(withDigests(recipe)));
+    const key = sha256(spelledOut(recipe));
     const known = entries.get(key);
     if (known) forget(key, known);
     const entry = known ?? entryOf(attempt(() => prepare(recipe)));
@@ -63,11 +63,14 @@ function entryOf(result: Content | Problem): Entry {
 const digests = new WeakMap<Uint8Array, string>();
 
 /** Walks whatever the recipe holds, so that a field added to it cannot be missed. */
-function withDigests(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
+function spelledOut(value: unknown): string {
+  if (typeof value === 'string') return `${value.length}:${value}`;
+  if (typeof value !== 'object' || value === null) return String(value);
   if (ArrayBuffer.isView(value)) return digestOf(value as Uint8Array);
-  if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, withDigests);
-  return Object.entries(value).map(([key, field]) => [key, withDigests(field)]);
+  let text = '';
+  if (Symbol.iterator in value) for (const item of value as Iterable<unknown>) text += `${spelledOut(item)},`;
+  else for (const key in value) text += `${key}=${spelledOut(value[key as keyof object])},`;
+  return `(${text})`;
 }
 
 function digestOf(bytes: Uint8Array): string {

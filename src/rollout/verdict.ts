@@ -67,8 +67,8 @@ function findingsOf({ subject, step, secrets }: Stages): readonly Finding[] {
 function staleWriteHarms({ subject: { live, entry, machine }, secrets, held }: Stages): boolean {
   // The object that is dying may have a successor by now.
   if (!live) return true;
-  // Even a hold could put older content back on a machine that has just had its turn.
-  if (disruptionBy(entry.onChange, machine.kind)) return true;
+  // Even a hold could put older content back on a machine that has just been given the new.
+  if (entry.onChange === 'Update' || disruptionBy(entry.onChange, machine.kind)) return true;
   return secrets.inFlux || held?.ticket?.phase === 'Admitted';
 }
 

@@ -1,5 +1,6 @@
 // Takes every kind through the same life. A new kind is tested by adding a row to the table.
 import { describe, expect, test } from '@jest/globals';
+import { Conflict } from '../model/api-server.js';
 import { conditionOf, markOf } from '../model/world.js';
 import { isGzip, unwrapped } from '../support/kinds/decoding.js';
 import { manifestIn } from '../support/kinds/machines.js';
@@ -76,6 +77,16 @@ describe.each(ALL_VARIANTS)('$title', (variant) => {
     test('is marked and rewritten under Update', async () => {
       const { before, after } = await change('Update');
       expect(after).toEqual({ ...before, ...rewritten });
+    });
+
+    test('is not put back by a response to a view from before the Update', async () => {
+      const life = await new Life(variant, { onChange: 'Update', settle: '0s' }).publish(OLD);
+      const stale = life.world.responses.at(-1).desired.resources.machine.resource;
+      await life.publish(NEW);
+      const { name, namespace } = life.machine.metadata;
+      const apply = () =>
+        life.world.api.apply({ ...stale, metadata: { ...stale.metadata, name, namespace } });
+      expect(apply).toThrow(Conflict);
     });
   }
 

@@ -54,7 +54,7 @@ export class Queue {
     this.#size = new Set([...this.#listed.keys(), ...own.map(addressOf)]).size;
   }
 
-  /** Takes a place if there is one. Most of a fleet thus waits without a ticket. */
+  /** Takes a place if the list shows one. XRs that join at once may overfill the queue, which admits no more for it. */
   join({ namespace, name }: { namespace: string; name: string }, maxUnavailable: number): boolean {
     // Crossplane forgets a new ticket when it reconciles a stale XR, so one that is listed is taken up again.
     // Not an admitted one: it may be a stale view of a turn that has ended, and would be observed as it was.

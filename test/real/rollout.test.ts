@@ -1,5 +1,5 @@
 import { expect } from '@jest/globals';
-import { condition } from './support/manifests.js';
+import { condition, resourceName } from './support/manifests.js';
 import { documentedCommands, printedCommand, rolloutSuite } from './support/rollout-suite.js';
 import { mark, names, ownerOf, owners, paused, uidOf, until } from './support/rollout.js';
 
@@ -35,6 +35,25 @@ scenario(
     await scene.converged('corrected');
     const { deleted, minReady } = scene.provider.history();
     expect(owners(deleted)).toEqual(names([...stuck, ...stuck, ...waiting]));
+    expect(minReady).toBe(2);
+    expect(scene.mostAdmitted()).toBe(2);
+  },
+);
+
+scenario(
+  'under a Composite budget each XR takes its own turns, one machine at a time and by name',
+  { kind: 'XOwnBudget', entry: { ...replace, budget: 'Composite' }, count: 2, machines: 2 },
+  async (scene) => {
+    const { stuck } = await breakMachines(scene, 2);
+    expect(names(stuck)).toEqual(names(scene.xrs));
+
+    await scene.publish('corrected');
+    await scene.converged('corrected');
+    const { deleted, minReady } = scene.provider.history();
+    for (const xr of scene.xrs) {
+      const own = deleted.filter((machine) => ownerOf(machine).uid === uidOf(xr));
+      expect(own.map(resourceName)).toEqual(['machine-0', 'machine-0', 'machine-1']);
+    }
     expect(minReady).toBe(2);
     expect(scene.mostAdmitted()).toBe(2);
   },

@@ -52,6 +52,8 @@ export interface SceneOptions extends Pick<ProviderOptions, 'readyAfter' | 'dele
   entry: Manifest;
   /** How many XRs. They are dealt out over three namespaces. */
   count?: number;
+  /** How many machines each XR has. */
+  machines?: number;
   /** The input's `ttl`. */
   ttl?: string;
   /** Given when the Composition starts without the step: gives the machine its user data in another way. */
@@ -67,6 +69,8 @@ export type Scene = Awaited<ReturnType<typeof startScene>>;
 export async function startScene(cluster: Cluster, options: SceneOptions) {
   const { kube } = cluster;
   const { kind, scope = 'Namespaced', count = 1, ttl, withoutStep, readyAfter, deleteAfter } = options;
+  const machineNames = Array.from({ length: options.machines ?? 1 }, (_, index) => `machine-${index}`);
+  const total = count * machineNames.length;
   const name = kind.toLowerCase();
   const group = new Group();
 
@@ -83,7 +87,7 @@ export async function startScene(cluster: Cluster, options: SceneOptions) {
   function machineStep(edit?: (machine: Manifest) => void) {
     const machine = { ...machineOf(row, apiVersion), metadata: { labels: { scene: name } } };
     edit?.(machine);
-    return composeStep({ machine });
+    return composeStep(Object.fromEntries(machineNames.map((it) => [it, machine])));
   }
   const entryStep = (changes?: Manifest) =>
     userdataStep({
@@ -119,7 +123,7 @@ export async function startScene(cluster: Cluster, options: SceneOptions) {
   );
   for (const front of fronts) await kube.waitFor(front, 'Ready', { status: 'True' }, patience);
   const xrs = scope === 'Legacy' ? await Promise.all(fronts.map((it) => boundComposite(kube, it))) : fronts;
-  await until(() => expect(provider.ready()).toHaveLength(count));
+  await until(() => expect(provider.ready()).toHaveLength(total));
   provider.reset();
 
   const ticketSelection = { labelSelector: `${prefix}/budget` };
@@ -225,7 +229,7 @@ export async function startScene(cluster: Cluster, options: SceneOptions) {
     /** Waits until every machine is ready with this release, every XR says so, and no ticket is left. */
     converged: (release: string, timeout?: number) =>
       until(async () => {
-        expect(provider.ready()).toHaveLength(count);
+        expect(provider.ready()).toHaveLength(total);
         for (const machine of provider.machines()) expect(await userDataOf(machine)).toBe(content(release));
         expect(await reasons()).toEqual(xrs.map(() => 'UpToDate'));
         expect(await tickets()).toEqual([]);
@@ -238,7 +242,7 @@ export async function startScene(cluster: Cluster, options: SceneOptions) {
         updated: [],
         deleted: [],
         overlaps: [],
-        minReady: count,
+        minReady: total,
       }),
 
     /** Runs commands as a user would, with XR and MACHINE set as the manual sets them. */

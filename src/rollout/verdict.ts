@@ -41,7 +41,7 @@ const NOT_YET_WRITTEN: Finding = {
 };
 
 export function conclude(stages: Stages, composite: Composite): Verdict {
-  const { subject, plan, step, secrets } = stages;
+  const { subject, plan, secrets } = stages;
   const { observed, wanted } = subject;
   const wouldBeForgotten = secrets.decision.action === 'omit' && observed && !controls(composite, observed);
   return {

@@ -1,4 +1,5 @@
-const WARM_UP_MS = 3000;
+/** V8 takes thousands of calls to optimise a handler. */
+const WARM_UP_MS = 8000;
 const MEASURE_MS = 10_000;
 /** Each way runs this many times before the next one's turn. */
 const BURST = 5;

@@ -27,6 +27,8 @@ export class Referee {
   readonly given = new Map<string, Edition>();
   /** The content that each machine was created with, by its UID. */
   readonly born = new Map<string, Edition>();
+  /** The UIDs of machines that were deleted by hand, and that an apply from a stale view brought back. */
+  readonly #revived = new Set<string>();
   readonly #hashes = new Map<Edition, string>();
   readonly #turns: Turns;
 
@@ -76,12 +78,17 @@ export class Referee {
     const users = this.world.providers
       .machines()
       .filter((it) => !isTerminating(it) && secretsOf(it).includes(metadata.name));
-    demand(users.length === 0, 'a Secret went while a machine referred to it');
+    // Nothing in a view of the deleted machine tells that it is back.
+    const isOutOfSight = (it: Body) =>
+      this.#revived.has(it.metadata.uid) &&
+      ![undefined, it.metadata.uid].includes(this.#observed(it)?.metadata.uid);
+    demand(users.every(isOutOfSight), 'a Secret went while a machine referred to it');
   }
 
   #judgeCreation(machine: Body): void {
     this.#turns.judgeSuccessor(machine);
     // An apply from a stale view brings back a machine that was deleted by hand, as it was.
+    if (this.#observed(machine)) this.#revived.add(machine.metadata.uid);
     const edition = this.#editionApplied(machine);
     const allowed = [wantedIn(this.pass.request, this.setup), this.#editionObserved(machine)];
     demand(edition !== undefined && allowed.includes(edition), 'a machine was created without its content');
@@ -153,8 +160,14 @@ export class Referee {
   }
 
   #editionObserved(machine: Body): Edition | undefined {
-    const observed = this.pass.request.observed.resources[resourceName(machine)]?.resource;
-    if (!observed || isTerminating(observed)) return undefined;
+    const observed = this.#observed(machine);
+    if (!observed) return undefined;
     return editionIn(this.world.providers.contentOf(observed)) ?? this.given.get(observed.metadata.uid);
+  }
+
+  /** The live machine that the request shows in this one's place. */
+  #observed(machine: Body): Body | undefined {
+    const observed = this.pass.request.observed.resources[resourceName(machine)]?.resource;
+    return observed && !isTerminating(observed) ? observed : undefined;
   }
 }

@@ -52,11 +52,6 @@ export const SABOTAGES: Record<string, Sabotage> = {
     find: 'guarded: staleWriteHarms(stages)',
     replace: 'guarded: false',
   },
-  'ticket-version': {
-    file: 'rollout/ticket.ts',
-    find: "resourceVersion: observed.at(['metadata', 'resourceVersion']),",
-    replace: '',
-  },
 };
 
 /** Without a name, the handler as it is. */

@@ -15,13 +15,10 @@ const MAX_GROWTH = 12;
 const steady = async (fleet: Fleet) => requestOf(await settledWorld(fleet));
 
 function withParts(count: number): Promise<PlainRequest> {
-  const keys = Array.from({ length: count }, (_, n) => `part-${n}`);
-  const data = Object.fromEntries(keys.map((key, n) => [key, cloudConfig(500, String(n))]));
-  return steady({
-    ...USUAL,
-    data,
-    entry: { userData: keys.map((key) => ({ secretRef: { name: SOURCE.name, key } })) },
-  });
+  const others = Array.from({ length: count - 1 }, (_, n) => `part-${n}`);
+  const data = Object.fromEntries(['userdata', ...others].map((key) => [key, cloudConfig(500, key)]));
+  const parts = others.map((key) => ({ secretRef: { name: SOURCE.name, key } }));
+  return steady({ ...USUAL, data, entry: { userData: [{ declared: {} }, ...parts] } });
 }
 
 /** An XR whose change waits behind this many tickets. */

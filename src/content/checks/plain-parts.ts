@@ -23,22 +23,17 @@ export function checkLineEnds(text: Text): void {
   );
 }
 
+/** The start of a line that, past any header and blanks, holds something other than a comment, a URL or a placeholder. */
+const NO_URL =
+  /(?<![^\n])(#include(-once|(?!-once)))?[^\S\n]*(?=\S)(?!#|\/|[a-z]+:\/\/|[\w-]+\.[\w.:-]+\/|\(\(values\.)/i;
+
 /** Any first line that begins with `#include` makes a list of URLs, even if it was meant as a comment. */
 export function checkIncludes(text: Text): void {
-  const { value } = text;
-  for (let start = 0, end: number; start < value.length; start = end + 1) {
-    end = lineEnd(value, start);
-    if (end === start) continue;
-    const entry = value
-      .slice(start, end)
-      .replace(/^#include(-once)?/i, '')
-      .trim();
-    if (entry !== '' && !/^(#|\/|[a-z]+:\/\/|[\w-]+\.[\w.:-]+\/|\(\(values\.)/i.test(entry)) {
-      throw flawAt(
-        text,
-        start,
-        'a first line that begins with "#include" makes this a list of URLs, and this line is none; correct it or the header',
-      );
-    }
-  }
+  const start = text.value.search(NO_URL);
+  if (start === -1) return;
+  throw flawAt(
+    text,
+    start,
+    'a first line that begins with "#include" makes this a list of URLs, and this line is none; correct it or the header',
+  );
 }

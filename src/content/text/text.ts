@@ -57,5 +57,5 @@ export function lineEnd(value: string, offset: number): number {
 
 /** Converting a file to CRLF twice doubles the CR. The lookbehind keeps a long run of them from being rescanned. */
 export function toLf(value: string): string {
-  return value.includes('\r\n') ? value.replace(/(?<!\r)\r+\n/g, '\n') : value;
+  return value.includes('\r\n') ? value.split(/(?<!\r)\r+\n/).join('\n') : value;
 }

@@ -39,6 +39,12 @@ test('refuses an alias of the node that holds it', () => {
   expect(refusalOf(config('a: &a [*a]'))).toContain('inside its own anchor');
 });
 
+test('names the line of an include list that is no URL', () => {
+  expect(refusalOf('#include\n  https://example.org/a\n \n  and more\n')).toMatch(
+    /line 4, column 1: .*list of URLs/,
+  );
+});
+
 test.each([
   '#include\nhttps://example.org/a\n# a comment\n\n/var/lib/b\n',
   '#include-once https://example.org/a\n',

@@ -1,6 +1,6 @@
 import { KINDS, type Kind } from '../../src/kinds/index.js';
 import { formatFieldPath } from '../../src/model/field-path.js';
-import { isAlwaysWritten, unsupportedOnChange } from '../../src/rollout/policy.js';
+import { isAlwaysWritten, unsupportedOnChange } from '../../src/rollout/change/policy.js';
 import { valueOf } from '../../src/server/wire/index.js';
 import { code, markdownTable } from './markdown.js';
 

@@ -3,12 +3,12 @@ import type { Composite } from '../model/composite.js';
 import { CURRENT_CONDITION, READY_CONDITION, STALLED_CONDITION } from '../model/names.js';
 import { conditionOf } from '../model/object.js';
 import { PROBLEM_REASONS, type Problem, type ProblemReason } from '../model/problem.js';
-import { approvalCommand } from '../rollout/approval.js';
+import { approvalCommand } from '../rollout/change/approval.js';
 import { statusLines, type Rollout } from '../rollout/index.js';
 import type { DesiredContent } from '../rollout/machine.js';
-import { rebuildProblem } from '../rollout/rebuild.js';
-import { CURRENT_REASONS, describeStatus, type CurrentReason } from '../rollout/status.js';
-import { STALL_REASONS } from '../rollout/turn/stall.js';
+import { rebuildProblem } from '../rollout/change/rebuild.js';
+import { CURRENT_REASONS, describeStatus, type CurrentReason } from '../rollout/report/status.js';
+import { STALL_REASONS } from '../rollout/report/stall.js';
 import type { Condition, Result } from './protocol.js';
 import { summarise, type Line } from './summary.js';
 

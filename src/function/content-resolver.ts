@@ -4,7 +4,7 @@ import { CHANNELS } from '../model/channel.js';
 import { attempt, Problem } from '../model/problem.js';
 import type { Content, Recipe } from '../model/recipe.js';
 import type { DesiredContent, UnknownContent } from '../rollout/machine.js';
-import { unsupportedOnChange } from '../rollout/policy.js';
+import { unsupportedOnChange } from '../rollout/change/policy.js';
 import type { Machine, Resolved, Sources } from '../sources/index.js';
 
 /** Undefined when nothing asks for user data on the machine. */

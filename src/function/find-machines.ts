@@ -10,9 +10,9 @@ import { groupOf, hasLabels, isTerminating, kindOf, nameOf } from '../model/obje
 import { sortedByKey } from '../model/order.js';
 import { Problem } from '../model/problem.js';
 import type { Value } from '../model/value.js';
-import { isUnmanaged, readAnnotations, type MachineAnnotations } from '../rollout/annotations.js';
+import { isUnmanaged, readAnnotations, type MachineAnnotations } from '../rollout/store/annotations.js';
 import type { ManagedMachine, UnknownContent } from '../rollout/machine.js';
-import type { OwnResources } from '../rollout/own-resources.js';
+import type { OwnResources } from '../rollout/store/own-resources.js';
 import { readMachine, type Machine, type Sources } from '../sources/index.js';
 import { needsOptIn, oldestRelease } from './added-kinds.js';
 import type { ContentResolver } from './content-resolver.js';

@@ -2,7 +2,7 @@ import { asLastApplied } from '../model/last-applied.js';
 import { conditionStatus } from '../model/object.js';
 import type { Rollout } from '../rollout/index.js';
 import { successorKey } from '../rollout/turn/successor.js';
-import { isTicket } from '../rollout/turn/ticket.js';
+import { isTicket } from '../rollout/store/ticket.js';
 import type { Request, ResourceChange, Response } from './protocol.js';
 
 /**

@@ -2,13 +2,13 @@ import { controls } from '../model/composite.js';
 import { checkResponseSize } from '../model/limits.js';
 import type { Data } from '../model/value.js';
 import type { ManagedMachine, ReconcileContext } from './machine.js';
-import { planMachine } from './plan.js';
+import { planMachine } from './change/plan.js';
 import { planRemoved, type RemovedMachines } from './removed.js';
-import { blockIfTooLarge, deliveredBytes } from './response-size.js';
+import { blockIfTooLarge, deliveredBytes } from './change/response-size.js';
 import { resultOf, type MachineResult } from './result.js';
 import { planSecrets } from './secrets/lifecycle.js';
 import { isUnderWay, schedule } from './turn/scheduler.js';
-import { ticketAddress, ticketBody, unchangedTicketBody, type Ticket } from './turn/ticket.js';
+import { ticketAddress, ticketBody, unchangedTicketBody, type Ticket } from './store/ticket.js';
 
 export { statusLines, type MachineResult } from './result.js';
 

@@ -4,9 +4,9 @@ import type { Problem } from '../model/problem.js';
 import type { Content } from '../model/recipe.js';
 import type { Value } from '../model/value.js';
 import type { Fetcher, Machine, Resolved } from '../sources/index.js';
-import type { MachineAnnotations } from './annotations.js';
-import type { OwnResources } from './own-resources.js';
-import type { QueueReader } from './turn/queue-reader.js';
+import type { MachineAnnotations } from './store/annotations.js';
+import type { OwnResources } from './store/own-resources.js';
+import type { QueueReader } from './fleet/queue-reader.js';
 
 /** The user data that a machine should have, checked and ready to deliver. */
 export interface DesiredContent extends Resolved {

@@ -1,6 +1,6 @@
 import type { ManagedMachine } from './machine.js';
-import type { MachinePlan } from './plan.js';
-import type { Ticket } from './turn/ticket.js';
+import type { MachinePlan } from './change/plan.js';
+import type { Ticket } from './store/ticket.js';
 
 /**
  * Whether a machine must be applied with its observed resourceVersion, so that the API server refuses

@@ -3,15 +3,15 @@ import { controls } from '../model/composite.js';
 import { asLastApplied } from '../model/last-applied.js';
 import { isTerminating, kindOf } from '../model/object.js';
 import type { Data, Value } from '../model/value.js';
-import { isAnnotated } from './annotations.js';
+import { isAnnotated } from './store/annotations.js';
 import type { ReconcileContext } from './machine.js';
 import type { MachineResult } from './result.js';
 import { keptSecretBody } from './secrets/manifest.js';
-import type { MachineStatus } from './status.js';
+import type { MachineStatus } from './report/status.js';
 import { isGone, settlesAt } from './turn/guards.js';
 import { enter } from './turn/progress.js';
-import { overdue, type Stall } from './turn/stall.js';
-import { identityOf, type Ticket } from './turn/ticket.js';
+import { overdue, type Stall } from './report/stall.js';
+import { identityOf, type Ticket } from './store/ticket.js';
 
 /** What is left of the machines that the earlier steps no longer compose. */
 export interface RemovedMachines {

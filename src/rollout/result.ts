@@ -4,14 +4,14 @@ import { asLastApplied } from '../model/last-applied.js';
 import type { Problem } from '../model/problem.js';
 import { isoTime } from '../model/time.js';
 import type { Data, Value } from '../model/value.js';
-import { hold, type MachineAction } from './action.js';
-import { releaseNote, stateOf, type State } from './annotations.js';
-import type { Approval } from './approval.js';
+import { hold, type MachineAction } from './change/action.js';
+import { releaseNote, stateOf, type State } from './store/annotations.js';
+import type { Approval } from './change/approval.js';
 import type { ManagedMachine, ReconcileContext } from './machine.js';
-import { admittedTicket } from './own-resources.js';
+import { admittedTicket } from './store/own-resources.js';
 import { mustPin } from './pinning.js';
-import { creation } from './plan.js';
-import { whyBlocked } from './policy.js';
+import { creation } from './change/plan.js';
+import { whyBlocked } from './change/policy.js';
 import type { SecretsPlan } from './secrets/lifecycle.js';
 import {
   describeStatus,
@@ -19,14 +19,14 @@ import {
   type MachineFacts,
   type MachineStatus,
   type StatusLine,
-} from './status.js';
+} from './report/status.js';
 import { attachmentsToOmit } from './turn/attachments.js';
 import { hooksToKeep } from './turn/hooks.js';
 import type { Scheduled } from './turn/scheduler.js';
-import { stallOf, type Stall } from './turn/stall.js';
+import { stallOf, type Stall } from './report/stall.js';
 import type { TurnStateName } from './turn/state.js';
 import { observedSuccessor, successorFate } from './turn/successor.js';
-import type { Ticket } from './turn/ticket.js';
+import type { Ticket } from './store/ticket.js';
 
 /** All that this response does for one machine, and what it reports about it. */
 export interface MachineResult {

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { jsonValue } from '../../src/model/json-value.js';
-import { releaseNote } from '../../src/rollout/annotations.js';
+import { releaseNote } from '../../src/rollout/store/annotations.js';
 import { callOverWire } from '../fake-cluster/calls.js';
 import { GROUP, isTicket, World } from '../fake-cluster/world.js';
 import { kindRow, machineOf } from '../support/kinds/machines.js';

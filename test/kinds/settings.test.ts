@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { kindFinder } from '../../src/kinds/index.js';
 import { readComposite } from '../../src/model/composite.js';
 import { formatFieldPath } from '../../src/model/field-path.js';
-import { whyBlocked } from '../../src/rollout/policy.js';
+import { whyBlocked } from '../../src/rollout/change/policy.js';
 import { valueOf } from '../../src/server/wire/index.js';
 import { readMachine } from '../../src/sources/machine.js';
 import { machineStatus } from '../real/support/machine-status.js';

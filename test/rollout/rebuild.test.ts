@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { readComposite } from '../../src/model/composite.js';
-import { rebuildProblem, rebuildRequests } from '../../src/rollout/rebuild.js';
+import { rebuildProblem, rebuildRequests } from '../../src/rollout/change/rebuild.js';
 import { valueOf } from '../../src/server/wire/index.js';
 
 function xrWith(count: number) {

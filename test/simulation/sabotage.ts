@@ -41,7 +41,7 @@ const asApplied = ({ metadata, ...object }: Body) => ({
 
 export const SABOTAGES: Record<string, Sabotage> = {
   hold: {
-    module: 'rollout/plan',
+    module: 'rollout/change/plan',
     name: 'planMachine',
     instead: (plan, machine, ...rest) => ({
       ...plan(machine, ...rest),
@@ -52,7 +52,7 @@ export const SABOTAGES: Record<string, Sabotage> = {
     seed: 1,
   },
   approval: {
-    module: 'rollout/approval',
+    module: 'rollout/change/approval',
     name: 'approvalFor',
     instead: (approvalFor, ...args) => ({ ...approvalFor(...args), granted: true }),
     breaks: /without approval/,
@@ -60,7 +60,7 @@ export const SABOTAGES: Record<string, Sabotage> = {
     seed: 2,
   },
   'same-bytes': {
-    module: 'rollout/same-bytes',
+    module: 'rollout/change/same-bytes',
     name: 'holdsSameBytes',
     instead: () => false,
     breaks: /no change was due/,
@@ -77,7 +77,7 @@ export const SABOTAGES: Record<string, Sabotage> = {
     seed: 12,
   },
   after: {
-    module: 'rollout/turn/order',
+    module: 'rollout/fleet/order',
     name: 'waitForEarlierEntries',
     instead: () => undefined,
     breaks: /that goes before it/,
@@ -85,7 +85,7 @@ export const SABOTAGES: Record<string, Sabotage> = {
     seed: 25,
   },
   'second-look': {
-    module: 'rollout/turn/admission',
+    module: 'rollout/fleet/admission',
     name: 'nextPhase',
     instead: (nextPhase, ...args) => nextPhase(...args)?.replace('Claimed', 'Admitted'),
     breaks: /more than maxUnavailable/,
@@ -93,7 +93,7 @@ export const SABOTAGES: Record<string, Sabotage> = {
     seed: 42,
   },
   'orphaned-ticket': {
-    module: 'rollout/turn/queue-reader',
+    module: 'rollout/fleet/queue-reader',
     name: 'placeOf',
     instead: (placeOf, ...args) => ({ ...placeOf(...args), owner: placeOf(...args).owner ?? 'nobody' }),
     breaks: /a ticket was left/,

@@ -1,6 +1,6 @@
 import { APPROVE_ANNOTATION } from '../../model/names.js';
 import type { Value } from '../../model/value.js';
-import { readAnnotations } from '../../rollout/annotations.js';
+import { readAnnotations } from '../../rollout/store/annotations.js';
 import { describeObject } from '../composed.js';
 import { type FleetMember, formatName, objectName } from '../status/fleet.js';
 import { type OutdatedMachine, outdatedMachines } from '../status/report.js';

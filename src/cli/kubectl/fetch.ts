@@ -1,7 +1,7 @@
 import { kindFinder } from '../../kinds/index.js';
 import { groupOf, kindOf, labelOf, nameOf, namespaceOf, nonEmpty, uidOf } from '../../model/object.js';
 import { isSet, type Value } from '../../model/value.js';
-import { BUDGET_LABEL } from '../../rollout/turn/ticket.js';
+import { BUDGET_LABEL } from '../../rollout/store/ticket.js';
 import { controllerOf } from '../composed.js';
 import { boundXrOf } from '../status/fleet.js';
 import type { Terminal } from '../terminal.js';

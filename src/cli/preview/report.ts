@@ -6,7 +6,7 @@ import { formatFieldPath } from '../../model/field-path.js';
 import { kindOf, nameOf, namespaceOf } from '../../model/object.js';
 import { attempt, Problem } from '../../model/problem.js';
 import type { Carrier, Payload } from '../../model/recipe.js';
-import type { Approval } from '../../rollout/approval.js';
+import type { Approval } from '../../rollout/change/approval.js';
 import { type MachineResult, statusLines } from '../../rollout/index.js';
 import type { DesiredContent, ManagedMachine } from '../../rollout/machine.js';
 import { stepsOfTurn } from '../../rollout/turn/steps.js';

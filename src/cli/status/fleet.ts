@@ -2,9 +2,9 @@ import { READY_CONDITION } from '../../model/names.js';
 import { conditionOf, isTerminating, kindOf, nameOf, namespaceOf, nonEmpty } from '../../model/object.js';
 import { compareText } from '../../model/order.js';
 import { isSet, type Value } from '../../model/value.js';
-import { readAnnotations } from '../../rollout/annotations.js';
+import { readAnnotations } from '../../rollout/store/annotations.js';
 import { isSuccessor } from '../../rollout/turn/successor.js';
-import { isTicket } from '../../rollout/turn/ticket.js';
+import { isTicket } from '../../rollout/store/ticket.js';
 import { controllerOf, resourceNameOf } from '../composed.js';
 
 export interface ObjectName {

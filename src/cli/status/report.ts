@@ -2,10 +2,10 @@
 import { CURRENT_CONDITION, READY_CONDITION, STALLED_CONDITION } from '../../model/names.js';
 import { conditionOf, conditionStatus, isTerminating } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
-import { readAnnotations } from '../../rollout/annotations.js';
-import type { CurrentReason } from '../../rollout/status.js';
+import { readAnnotations } from '../../rollout/store/annotations.js';
+import type { CurrentReason } from '../../rollout/report/status.js';
 import type { TurnStateName } from '../../rollout/turn/state.js';
-import { readTicket } from '../../rollout/turn/ticket.js';
+import { readTicket } from '../../rollout/store/ticket.js';
 import { type FleetMember, type ObjectName, objectName } from './fleet.js';
 
 export interface FleetReport {

@@ -3,9 +3,9 @@ import { isSynced } from '../../model/composite.js';
 import { isTerminating } from '../../model/object.js';
 import { Problem } from '../../model/problem.js';
 import type { Data } from '../../model/value.js';
-import { isReleased } from '../annotations.js';
+import { isReleased } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import { admittedTicket } from '../own-resources.js';
+import { admittedTicket } from '../store/own-resources.js';
 import { freshSecret, type ObservedSecret } from './manifest.js';
 
 /** The composed Secret for a machine's desired content. It has no address when the content needs no Secret. */

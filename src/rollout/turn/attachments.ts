@@ -5,7 +5,7 @@ import { compareText } from '../../model/order.js';
 import type { Value } from '../../model/value.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { isGone } from './guards.js';
-import { identityOf, type ObjectIdentity, type Ticket } from './ticket.js';
+import { identityOf, type ObjectIdentity, type Ticket } from '../store/ticket.js';
 
 // The resources of `replaceWith` hold a machine's cloud ID, which a provider resolves only once. Crossplane
 // forgets each one as soon as it is left out, so the ticket lists it first, and can then wait for it to go.

@@ -2,10 +2,10 @@ import { controls } from '../../model/composite.js';
 import { isTerminating, uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { ObjectAddress } from '../../sources/index.js';
-import { readAnnotations } from '../annotations.js';
+import { readAnnotations } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import { rebuildRequests } from '../rebuild.js';
-import { ticketAddress, type Ticket } from './ticket.js';
+import { rebuildRequests } from '../change/rebuild.js';
+import { ticketAddress, type Ticket } from '../store/ticket.js';
 
 // Crossplane observes only what is in the XR's `resourceRefs`, and it may read a stale XR. Say that a turn has
 // created the new machine and recorded it in the ticket, and the next reconcile reads the XR from before that.

@@ -3,7 +3,7 @@ import { uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { Fetcher } from '../../sources/index.js';
 import type { ManagedMachine } from '../machine.js';
-import type { ObjectIdentity, Ticket } from './ticket.js';
+import type { ObjectIdentity, Ticket } from '../store/ticket.js';
 
 /**
  * Whether an object has really gone. Crossplane stops observing an object as soon as it asks for its

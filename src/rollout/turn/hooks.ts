@@ -8,7 +8,7 @@ import { compareText } from '../../model/order.js';
 import { isSet, type Data, type Json, type Value } from '../../model/value.js';
 import { reachesUserData } from '../../sources/index.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import type { Ticket } from './ticket.js';
+import type { Ticket } from '../store/ticket.js';
 
 const COMPOSITE = `${API_GROUP}/composite`;
 const MACHINE = `${API_GROUP}/machine`;

@@ -3,7 +3,7 @@ import { isoTime } from '../../model/time.js';
 import type { Value } from '../../model/value.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { chooseSecret } from '../secrets/choice.js';
-import type { Ticket } from './ticket.js';
+import type { Ticket } from '../store/ticket.js';
 
 // Nothing is drained, deleted or rewritten until all that can be known about the successor has been checked.
 // The size of the responses is checked earlier, for the whole XR, in `response-size.ts`.

@@ -1,5 +1,5 @@
 import { isoTime } from '../../model/time.js';
-import type { Ticket } from './ticket.js';
+import type { Ticket } from '../store/ticket.js';
 
 /** Records in a ticket which state its turn is in, and since when. */
 export function enter(state: string, ticket: Ticket, now: number): Ticket {

@@ -1,14 +1,14 @@
 import { hasInvalidResource } from '../../model/composite.js';
-import type { MachineAction } from '../action.js';
+import type { MachineAction } from '../change/action.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import { admittedTicket } from '../own-resources.js';
-import type { MachinePlan } from '../plan.js';
-import type { MachineStatus } from '../status.js';
+import { admittedTicket } from '../store/own-resources.js';
+import type { MachinePlan } from '../change/plan.js';
+import type { MachineStatus } from '../report/status.js';
 import { isReady, windowClosedUntil } from './guards.js';
-import { waitForEarlierEntries } from './order.js';
+import { waitForEarlierEntries } from '../fleet/order.js';
 import { enter } from './progress.js';
 import { classify, type TurnStateName } from './state.js';
-import { budgetOf } from './ticket.js';
+import { budgetOf } from '../store/ticket.js';
 import { transition, type Transition } from './transitions.js';
 
 export interface Planned {

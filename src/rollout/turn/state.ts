@@ -1,15 +1,15 @@
 import { nameOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
-import { isReleased } from '../annotations.js';
+import { isReleased } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import type { MachinePlan } from '../plan.js';
-import type { MachineStatus } from '../status.js';
+import type { MachinePlan } from '../change/plan.js';
+import type { MachineStatus } from '../report/status.js';
 import { isDetached } from './attachments.js';
 import { isGone, isReady, lacksImage, settlesAt } from './guards.js';
 import { hasDrainHook } from './hooks.js';
 import { whyNotPrepared, type PrepareCause } from './prepare.js';
 import { hasLeftover, mustDiscard, observedSuccessor, successorFate } from './successor.js';
-import { machineFields, settleSecondsOf, type ObservedTicket, type Ticket } from './ticket.js';
+import { machineFields, settleSecondsOf, type ObservedTicket, type Ticket } from '../store/ticket.js';
 
 /** Every state of a turn, and what it means. `transitions.ts` says what is done in each. */
 export const TURN_STATES = {

@@ -2,12 +2,12 @@ import { formatFieldPath } from '../../model/field-path.js';
 import { composedName, digest } from '../../model/names.js';
 import { isTerminating, nameOf, nonEmpty, uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
-import { isAnnotated, isReleased, readAnnotations } from '../annotations.js';
+import { isAnnotated, isReleased, readAnnotations } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import type { MachinePlan } from '../plan.js';
-import { rebuildRequests } from '../rebuild.js';
+import type { MachinePlan } from '../change/plan.js';
+import { rebuildRequests } from '../change/rebuild.js';
 import { isGone } from './guards.js';
-import type { Ticket } from './ticket.js';
+import type { Ticket } from '../store/ticket.js';
 
 // Under CreateFirst a machine's successor is composed beside it, under a temporary composition resource name.
 

@@ -1,18 +1,18 @@
 import { nameOf, uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
-import { OMIT, type MachineAction } from '../action.js';
-import { approvalFor, type Approval } from '../approval.js';
-import type { MachineStatus } from '../status.js';
+import { OMIT, type MachineAction } from '../change/action.js';
+import { approvalFor, type Approval } from '../change/approval.js';
+import type { MachineStatus } from '../report/status.js';
 import { listAttachments, listedAreGone, withoutSurvivors } from './attachments.js';
 import { forgottenMachine, type Forgotten } from './forgotten.js';
 import { lacksImage, settlesAt } from './guards.js';
 import { runHook, type HookRun } from './hooks.js';
 import { noteUnsynced, recordForSuccessor } from './prepare.js';
 import { nextAttempt } from './progress.js';
-import { queueForTurn } from './queue.js';
+import { queueForTurn } from '../fleet/queue.js';
 import type { Turn, TurnState } from './state.js';
 import { successorName } from './successor.js';
-import { machineFields, type Ticket } from './ticket.js';
+import { machineFields, type Ticket } from '../store/ticket.js';
 
 /** What happens to one machine and its ticket in this response. */
 export interface Transition {

@@ -1,10 +1,10 @@
 import type { Entry } from '../../input/index.js';
 import type { Value } from '../../model/value.js';
 import type { ReconcileContext } from '../machine.js';
-import { reasonOf, type MachineStatus } from '../status.js';
-import type { Scheduled } from './scheduler.js';
-import { observedSuccessor } from './successor.js';
-import type { Ticket } from './ticket.js';
+import { reasonOf, type MachineStatus } from './status.js';
+import type { Scheduled } from '../turn/scheduler.js';
+import { observedSuccessor } from '../turn/successor.js';
+import type { Ticket } from '../store/ticket.js';
 
 /** The reasons of UserDataStalled. With several machines, the first that applies is reported. */
 export const STALL_REASONS = ['Blocked', 'AwaitingApproval', 'HookFailed', 'DeadlineExceeded'] as const;

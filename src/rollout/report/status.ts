@@ -1,8 +1,8 @@
-import { isoTime } from '../model/time.js';
-import type { Approval } from './approval.js';
-import type { HookRun } from './turn/hooks.js';
-import type { PrepareCause } from './turn/prepare.js';
-import { BUDGET_LABEL } from './turn/ticket.js';
+import { isoTime } from '../../model/time.js';
+import type { Approval } from '../change/approval.js';
+import type { HookRun } from '../turn/hooks.js';
+import type { PrepareCause } from '../turn/prepare.js';
+import { BUDGET_LABEL } from '../store/ticket.js';
 
 /** The reasons of UserDataCurrent. With several machines, the first that applies is reported. */
 export const CURRENT_REASONS = {

@@ -4,7 +4,7 @@ import type { Composite } from '../../model/composite.js';
 import { API_GROUP, composedName, digest } from '../../model/names.js';
 import { apiVersionOf, groupOf, kindOf, labelOf, nameOf, namespaceOf, uidOf } from '../../model/object.js';
 import type { Data, Value } from '../../model/value.js';
-import { stateOf, type MachineAnnotations } from '../annotations.js';
+import { stateOf, type MachineAnnotations } from './annotations.js';
 import type { ReconcileContext } from '../machine.js';
 
 export const BUDGET_LABEL = `${API_GROUP}/budget`;

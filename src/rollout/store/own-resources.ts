@@ -1,11 +1,11 @@
-import { isTerminating, kindOf } from '../model/object.js';
-import type { Value } from '../model/value.js';
-import type { ManagedMachine } from './machine.js';
-import { disruptionBy } from './policy.js';
-import { readSecret, type ObservedSecret } from './secrets/manifest.js';
-import { machineOfHook } from './turn/hooks.js';
-import { isSuccessor } from './turn/successor.js';
-import { isTicket, readTicket, type ObservedTicket, type Ticket } from './turn/ticket.js';
+import { isTerminating, kindOf } from '../../model/object.js';
+import type { Value } from '../../model/value.js';
+import type { ManagedMachine } from '../machine.js';
+import { disruptionBy } from '../change/policy.js';
+import { readSecret, type ObservedSecret } from '../secrets/manifest.js';
+import { machineOfHook } from '../turn/hooks.js';
+import { isSuccessor } from '../turn/successor.js';
+import { isTicket, readTicket, type ObservedTicket, type Ticket } from './ticket.js';
 
 /** The observed resources that the function composed itself. The maps' keys are the machines that they serve. */
 export interface OwnResources {

@@ -1,7 +1,7 @@
-import type { Composite } from '../model/composite.js';
-import { matchesGlob } from '../model/glob.js';
-import { digest, REBUILD_ANNOTATION } from '../model/names.js';
-import { annotationOf } from '../model/object.js';
+import type { Composite } from '../../model/composite.js';
+import { matchesGlob } from '../../model/glob.js';
+import { digest, REBUILD_ANNOTATION } from '../../model/names.js';
+import { annotationOf } from '../../model/object.js';
 
 /** The items of a `rebuild` annotation, such as `worker-2=kernel,server-*=2026-12-26`. Others are skipped. */
 export function parseRebuild(annotation: string): { pattern: string; text: string }[] {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { API_GROUP, digest, OUTDATED_LABEL } from '../model/names.js';
-import { nameOf, nonEmpty, uidOf } from '../model/object.js';
-import type { Edit, Value } from '../model/value.js';
+import { API_GROUP, digest, OUTDATED_LABEL } from '../../model/names.js';
+import { nameOf, nonEmpty, uidOf } from '../../model/object.js';
+import type { Edit, Value } from '../../model/value.js';
 
 const annotationPath = (name: string) => ['metadata', 'annotations', `${API_GROUP}/${name}`];
 const HASH = annotationPath('hash');

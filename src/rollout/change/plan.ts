@@ -1,16 +1,16 @@
-import type { Act } from '../kinds/index.js';
-import { formatFieldPath } from '../model/field-path.js';
-import type { Value } from '../model/value.js';
+import type { Act } from '../../kinds/index.js';
+import { formatFieldPath } from '../../model/field-path.js';
+import type { Value } from '../../model/value.js';
 import { hold, OMIT, type MachineAction } from './action.js';
-import { isUnmanaged, stateOf, type ReadableAnnotations, type State } from './annotations.js';
+import { isUnmanaged, stateOf, type ReadableAnnotations, type State } from '../store/annotations.js';
 import { approvalFor, type Approval } from './approval.js';
 import { changesSince, digestsToStore, type Changes } from './changes.js';
-import type { DesiredContent, ManagedMachine, ReconcileContext } from './machine.js';
+import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import { disruptionBy, isAlwaysWritten, whyBlocked } from './policy.js';
 import { rebuildRequests } from './rebuild.js';
 import { holdsSameBytes } from './same-bytes.js';
-import type { ApprovalCause, MachineStatus } from './status.js';
-import { whyNotCreateFirst } from './turn/successor.js';
+import type { ApprovalCause, MachineStatus } from '../report/status.js';
+import { whyNotCreateFirst } from '../turn/successor.js';
 
 /** What a machine needs, before turns are given out. */
 export interface MachinePlan {

@@ -1,11 +1,11 @@
-import { referencedNames } from '../kinds/index.js';
-import { asBuffer } from '../model/bytes.js';
-import { CHANNELS } from '../model/channel.js';
-import { nonEmpty } from '../model/object.js';
-import type { Content } from '../model/recipe.js';
-import { isSet, type Value } from '../model/value.js';
-import type { ManagedMachine } from './machine.js';
-import type { ObservedSecret } from './secrets/manifest.js';
+import { referencedNames } from '../../kinds/index.js';
+import { asBuffer } from '../../model/bytes.js';
+import { CHANNELS } from '../../model/channel.js';
+import { nonEmpty } from '../../model/object.js';
+import type { Content } from '../../model/recipe.js';
+import { isSet, type Value } from '../../model/value.js';
+import type { ManagedMachine } from '../machine.js';
+import type { ObservedSecret } from '../secrets/manifest.js';
 
 /**
  * Whether a live machine's spec, or the composed Secret that it names, holds exactly the bytes that it would

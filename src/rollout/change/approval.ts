@@ -1,8 +1,8 @@
-import type { Entry } from '../input/index.js';
-import type { Composite } from '../model/composite.js';
-import { APPROVE_ANNOTATION, digest } from '../model/names.js';
-import { annotationOf, groupOf, kindOf, nameOf } from '../model/object.js';
-import { isSet } from '../model/value.js';
+import type { Entry } from '../../input/index.js';
+import type { Composite } from '../../model/composite.js';
+import { APPROVE_ANNOTATION, digest } from '../../model/names.js';
+import { annotationOf, groupOf, kindOf, nameOf } from '../../model/object.js';
+import { isSet } from '../../model/value.js';
 
 export interface Approval {
   /** The token of exactly this change, from the installed hash to the desired one. */

@@ -1,8 +1,8 @@
 import type { Entry } from '../../input/index.js';
 import type { ReconcileContext } from '../machine.js';
-import { disruptionBy } from '../policy.js';
-import type { MachineStatus } from '../status.js';
-import type { Planned } from './scheduler.js';
+import { disruptionBy } from '../change/policy.js';
+import type { MachineStatus } from '../report/status.js';
+import type { Planned } from '../turn/scheduler.js';
 
 /** The first entry in `after` whose machines are not all done, if there is one. */
 export function waitForEarlierEntries(

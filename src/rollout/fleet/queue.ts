@@ -1,12 +1,12 @@
 import { digest } from '../../model/names.js';
 import type { Value } from '../../model/value.js';
 import { nextPhase, queueCapacity } from './admission.js';
-import { forgottenTicket } from './forgotten.js';
-import { recordForSuccessor } from './prepare.js';
+import { forgottenTicket } from '../turn/forgotten.js';
+import { recordForSuccessor } from '../turn/prepare.js';
 import type { QueueView } from './queue-reader.js';
-import type { Turn } from './state.js';
-import { budgetOf, machineFields, settleSecondsOf, ticketAddress, type Ticket } from './ticket.js';
-import type { Transition } from './transitions.js';
+import type { Turn } from '../turn/state.js';
+import { budgetOf, machineFields, settleSecondsOf, ticketAddress, type Ticket } from '../store/ticket.js';
+import type { Transition } from '../turn/transitions.js';
 
 const SECOND = 1000;
 

@@ -4,7 +4,7 @@ import { isTerminating, nameOf, namespaceOf, uidOf } from '../../model/object.js
 import { compareText } from '../../model/order.js';
 import type { Json, Value } from '../../model/value.js';
 import type { Fetcher } from '../../sources/index.js';
-import { BUDGET_LABEL, PHASES } from './ticket.js';
+import { BUDGET_LABEL, PHASES } from '../store/ticket.js';
 
 const viewSchema = z.object({
   /** How many tickets there are, and how many of them are claimed or admitted. */

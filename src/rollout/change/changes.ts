@@ -1,5 +1,5 @@
-import type { Content } from '../model/recipe.js';
-import type { ReadableAnnotations, State } from './annotations.js';
+import type { Content } from '../../model/recipe.js';
+import type { ReadableAnnotations, State } from '../store/annotations.js';
 
 /** How a machine's desired content differs from the content that it was installed with. */
 export interface Changes {

@@ -1,4 +1,4 @@
-import type { ReadableAnnotations } from './annotations.js';
+import type { ReadableAnnotations } from '../store/annotations.js';
 
 /** What this response does with one machine. */
 export type MachineAction =

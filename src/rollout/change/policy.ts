@@ -1,10 +1,10 @@
 // Which onChange policies a kind supports, how each disrupts a machine, and what blocks that.
-import type { Entry } from '../input/index.js';
-import { manifestOf, type Act, type Kind } from '../kinds/index.js';
-import { annotationOf, labelOf } from '../model/object.js';
-import { Problem } from '../model/problem.js';
-import { isSet, type Value } from '../model/value.js';
-import type { Machine } from '../sources/index.js';
+import type { Entry } from '../../input/index.js';
+import { manifestOf, type Act, type Kind } from '../../kinds/index.js';
+import { annotationOf, labelOf } from '../../model/object.js';
+import { Problem } from '../../model/problem.js';
+import { isSet, type Value } from '../../model/value.js';
+import type { Machine } from '../../sources/index.js';
 
 type OnChange = Entry['onChange'];
 

@@ -1,6 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { EXAMPLE_GUESTS, EXAMPLES, guestsIn, readYaml, readYamlFile } from '../support/examples.js';
+import {
+  ALL_EXAMPLES,
+  EXAMPLE_GUESTS,
+  EXAMPLES,
+  guestsIn,
+  readYaml,
+  readYamlFile,
+} from '../support/examples.js';
 import { rowOf } from '../support/kinds/machines.js';
 import { KIND_ROWS } from '../support/kinds/table.js';
 import { runCommand } from './run.js';
@@ -10,7 +18,7 @@ test.each(EXAMPLES)('the machines of %s boot with their sources', async (name) =
   const [xr] = readYamlFile(`examples/${name}/xr.yaml`);
 
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-  expect(guestsIn(readYaml(stdout), xr.metadata.namespace)).toEqual(EXAMPLE_GUESTS[name]);
+  expect(guestsIn(readYaml(stdout), xr.metadata.namespace)).toEqual(EXAMPLE_GUESTS[basename(name)]);
 });
 
 test('each kind has an example', () => {
@@ -29,8 +37,9 @@ test.each(EXAMPLES)('%s passes check --strict', async (name) => {
 });
 
 test('every example that replaces machines refuses content that has warnings', () => {
-  const replacing = [...EXAMPLES, ...readdirSync('examples/rollouts').map((name) => `rollouts/${name}`)]
-    .flatMap((name) => readYamlFile(`examples/${name}/composition.yaml`)[0].spec.pipeline)
+  const replacing = ALL_EXAMPLES.flatMap(
+    (name) => readYamlFile(`examples/${name}/composition.yaml`)[0].spec.pipeline,
+  )
     .flatMap(({ input }) => input?.machines ?? [])
     .filter(({ onChange }) => onChange === 'Replace');
 

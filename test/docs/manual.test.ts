@@ -99,7 +99,7 @@ describe('the README', () => {
 });
 
 describe('the tutorial', () => {
-  const folder = 'examples/rollouts/tutorial';
+  const folder = 'examples/tutorial';
 
   test('installs by commands that the real tests run from the install page', () => {
     const install = blocksOf('docs/tutorial.md', 'sh').slice(0, 3).join('');

@@ -1,4 +1,5 @@
 // Every example's machines, booted by real cloud-init with the bytes that their provider would hand them.
+import { basename } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { functionUserdata } from '../cli/run.js';
 import { EXAMPLE_GUESTS, EXAMPLES, readYaml, readYamlFile } from '../support/examples.js';
@@ -111,12 +112,14 @@ function machinesOf(example: string) {
   return resources.filter(rowOf).map((it) => ({ name: resourceName(it), ...guestOf(it, resources) }));
 }
 
-test.each(EXAMPLES.filter((name) => !NOT_CLOUD_INIT.includes(name)))(
+test.each(EXAMPLES.filter((name) => !NOT_CLOUD_INIT.includes(basename(name))))(
   '%s boots without a complaint, and does what it says',
   async (example) => {
-    const { check, ...options } = EXPECTATIONS[example] ?? webServer;
+    const { check, ...options } = EXPECTATIONS[basename(example)] ?? webServer;
     const machines = machinesOf(example);
-    expect(machines.map(({ name }) => name).sort()).toEqual(Object.keys(EXAMPLE_GUESTS[example]).sort());
+    expect(machines.map(({ name }) => name).sort()).toEqual(
+      Object.keys(EXAMPLE_GUESTS[basename(example)]).sort(),
+    );
 
     for (const { name, userData, networkData } of machines) {
       const guest = await bootOnce(userData, { ...options, networkData });

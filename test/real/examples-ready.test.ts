@@ -1,5 +1,6 @@
 // Every example on real Crossplane, with a stand-in provider that sets only the status that the real one sets.
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { EXAMPLES, readYamlFile } from '../support/examples.js';
 import { rowOf } from '../support/kinds/machines.js';
@@ -27,7 +28,7 @@ function managedTypes(folder: string, { composition }: Example): Type[] {
 }
 
 test.concurrent.each(EXAMPLES)('the XR of %s becomes ready when its machines do', async (folder) => {
-  const example = loadExample(folder, `ready-${folder}`);
+  const example = loadExample(basename(folder), `ready-${basename(folder)}`);
   await prepareExample(kube, example);
   const provider = await startProvider(kube, managedTypes(folder, example), {
     labelSelector: `crossplane.io/composite=${example.name}`,

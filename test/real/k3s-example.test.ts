@@ -1,4 +1,4 @@
-// examples/rollouts/k3s-cluster under Crossplane 2. One API server plays both Crossplane's cluster and the k3s cluster.
+// examples/k3s-cluster under Crossplane 2. One API server plays both Crossplane's cluster and the k3s cluster.
 import { readFileSync } from 'node:fs';
 import { afterAll, expect, test } from '@jest/globals';
 import { readYaml } from '../support/examples.js';
@@ -22,7 +22,7 @@ import { restartAtEachStep } from './support/restarts.js';
 import { sharedCluster } from './support/shared.js';
 import { record } from './support/watch.js';
 
-const FOLDER = 'examples/rollouts/k3s-cluster';
+const FOLDER = 'examples/k3s-cluster';
 const HOME = 'k3s';
 const NODES = ['server-0', 'server-1', 'server-2', 'worker-0', 'worker-1'];
 const ownSelector = 'crossplane.io/composite=k3s';

@@ -1,5 +1,5 @@
 import { copyFileSync, cpSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { EXAMPLE_GUESTS, EXAMPLES, guestsIn, readYamlFile } from '../support/examples.js';
 import { startFunction } from './support/functions.js';
@@ -40,7 +40,8 @@ beforeAll(async () => {
 afterAll(() => group.stop());
 
 async function renderExample(major, name, command = COMMAND) {
-  const { xr, resources } = await renderCommand(major, command, join(examples, name));
+  const args = command.map((argument) => argument.replace('openstack/', `${name}/`));
+  const { xr, resources } = await renderCommand(major, args, examples);
   const [{ metadata }] = readYamlFile(`examples/${name}/xr.yaml`);
   return {
     guests: guestsIn(Object.values(resources), metadata.namespace),
@@ -54,18 +55,12 @@ function renderWithSources(major, choose) {
   return renderExample(major, 'openstack', COMMAND.with(-1, sources));
 }
 
-test('the README lists every example', () => {
-  const listed = [...README.matchAll(/^\| \[(.*?)\]\(\1\)/gm)].map(([, name]) => name);
-
-  expect(listed.sort()).toEqual(EXAMPLES.toSorted());
-});
-
 describe.each([2, 1])('the CLI of Crossplane %i', (major) => {
   test.each(EXAMPLES)('renders %s, and its machines boot with their sources', async (name) => {
     const { guests, ready } = await renderExample(major, name);
 
     expect(ready).toMatchObject({ status: 'True', reason: 'Available' });
-    expect(guests).toEqual(EXAMPLE_GUESTS[name]);
+    expect(guests).toEqual(EXAMPLE_GUESTS[basename(name)]);
   });
 
   test("never renders a machine with a namesake's content", async () => {

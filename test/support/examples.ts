@@ -1,11 +1,22 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { expect } from '@jest/globals';
 import { parseAllDocuments } from 'yaml';
 import { unwrapped } from './kinds/decoding.js';
 import { guestOf, rowOf } from './kinds/machines.js';
 import type { Body } from './wire.js';
 
-export const EXAMPLES = readdirSync('examples').filter((name) => existsSync(`examples/${name}/xr.yaml`));
+/** Each example's folder, from examples/. */
+export const ALL_EXAMPLES = readdirSync('examples', { recursive: true, encoding: 'utf8' })
+  .filter((path) => basename(path) === 'composition.yaml')
+  .map(dirname);
+
+/** The examples that share one set of tests. The others take several steps, and have a test each. */
+export const EXAMPLES = ALL_EXAMPLES.filter((folder) => !['k3s-cluster', 'tutorial'].includes(folder));
+
+/** Where the example of this name is, from the project's root. */
+export const examplePath = (name: string) =>
+  `examples/${ALL_EXAMPLES.find((folder) => basename(folder) === name)}`;
 
 export const readYaml = (text: string): Body[] => parseAllDocuments(text).map((document) => document.toJS());
 export const readYamlFile = (path: string) => readYaml(readFileSync(path, 'utf8'));
@@ -20,14 +31,15 @@ const filled = (n: number) => ({
   ),
 });
 
-/** What each example's machines boot with, by composition resource name. */
+/** Most examples of a kind compose its machine first, and give it the same content. */
+const usualGuests = EXAMPLES.filter((folder) => folder.startsWith('kinds/')).map((folder) => {
+  const [{ spec }] = readYamlFile(`examples/${folder}/composition.yaml`);
+  return [basename(folder), { [spec.pipeline[0].input.resources[0].name]: web }];
+});
+
+/** What each example's machines boot with, by the example's name and then by composition resource name. */
 export const EXAMPLE_GUESTS: Record<string, Record<string, Body>> = {
-  'aws-autoscaling-group': { template: web },
-  'aws-instance': { instance: web },
-  'aws-instance-provider-aws': { instance: web },
-  'aws-launch-template': { template: web },
-  azure: { vm: web },
-  'azure-scale-set': { 'scale-set': web },
+  ...Object.fromEntries(usualGuests),
   'azure-windows': { vm: { userData: 'Install-WindowsFeature Web-Server\n' } },
   'baseline-and-tenant': {
     server: {
@@ -36,11 +48,9 @@ export const EXAMPLE_GUESTS: Record<string, Record<string, Body>> = {
   },
   'crossplane-1': { server: web },
   'custom-kind': { box: web },
-  digitalocean: { droplet: web },
   'eks-node-group': { template: { userData: expect.stringContaining('vm.max_map_count') } },
   'equinix-configmap': { device: { ...web, customData: '{"role": "web"}' } },
   'equinix-reinstall': { device: { userData: '#!/bin/sh\necho "installed in ${HOME}" >/etc/motd\n' } },
-  'equinix-secret': { device: web },
   'files-and-lists': {
     server: {
       userData: expect.stringMatching(
@@ -48,10 +58,6 @@ export const EXAMPLE_GUESTS: Record<string, Record<string, Body>> = {
       ),
     },
   },
-  gcp: { instance: web },
-  'gcp-instance-from-template': { instance: web },
-  'gcp-managed-group': { 'web-1': web },
-  hetzner: { server: web },
   ignition: {
     server: {
       userData: '{\n  "ignition": {"version": "3.4.0"},\n  "passwd": {"users": [{"name": "core"}]}\n}\n',
@@ -61,14 +67,10 @@ export const EXAMPLE_GUESTS: Record<string, Record<string, Body>> = {
   kubevirt: { vm: { ...web, networkData: 'version: 2\nethernets:\n  eth0: {dhcp4: true}\n' } },
   metal3: { host: { ...web, networkData: '{"links": [], "networks": [], "services": []}\n' } },
   'no-downtime': { server: web },
-  oci: { instance: web },
   openstack: { server: web },
-  orc: { server: web },
   replace: { 'worker-0': web, 'worker-1': web },
-  scaleway: { server: web },
   template: { 'web-1': filled(1), 'web-2': filled(2) },
   'vm-operator': { vm: { userData: '#cloud-config\nusers:\n- default\n- name: from-configmap\n' } },
-  vultr: { instance: web },
   'wrapped-object': { vm: web },
 };
 

@@ -1,7 +1,7 @@
 // The examples in a cluster, and what tests ask of them there.
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { guestsIn, readYaml, readYamlFile } from '../../support/examples.js';
+import { examplePath, guestsIn, readYaml, readYamlFile } from '../../support/examples.js';
 import { applyComposition, applyXrd, composed } from './composites.js';
 import { eventually } from './eventually.js';
 import type { Kube } from './kube.js';
@@ -15,10 +15,10 @@ export async function applyDefinitions(kube: Kube, file: string) {
  * An example's files, renamed so that many can share a cluster: its XR, its Composition and its
  * namespace take the given name, and its other tenant's namespace ends in -other.
  */
-export function loadExample(folder: string, name: string) {
+export function loadExample(example: string, name: string) {
   const read = (file: string) =>
     readYaml(
-      readFileSync(`examples/${folder}/${file}.yaml`, 'utf8')
+      readFileSync(`${examplePath(example)}/${file}.yaml`, 'utf8')
         .replaceAll('team-a', name)
         .replaceAll('team-b', `${name}-other`),
     );

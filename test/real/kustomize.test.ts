@@ -1,14 +1,14 @@
-// Holds the GitOps page's kustomization to the real kustomize, which is part of kubectl.
+// Holds the manual's kustomization to the real kustomize, which is part of kubectl.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { runCommand } from '../cli/run.js';
-import { blocksOf } from '../docs/pages.js';
+import { blockWith } from '../docs/pages.js';
 import { run } from './support/processes.js';
 import { program } from './support/programs.js';
 import { scratchFolder } from './support/sandbox.js';
 
-const [kustomization] = blocksOf('docs/gitops.md', 'yaml');
+const kustomization = blockWith('yaml', 'configMapGenerator');
 
 async function build(text: string) {
   const folder = scratchFolder('kustomize');

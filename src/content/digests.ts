@@ -9,7 +9,7 @@ import { valueNamed } from './template/values.js';
 import { decodeSource, decodeText } from './text/decode.js';
 import { sourceText, toLf } from './text/text.js';
 
-// Machines store these digests and people commit source tokens, so both are frozen as docs/hash.md states them.
+// Machines store these digests and people commit source tokens, so both are frozen as docs/reference/formats.md states them.
 
 /** How a source is read. With `exact`, every byte counts, as it does in `format: Opaque` and in a `file`. */
 export interface SourceUse {
@@ -61,6 +61,6 @@ function settingsOf({ source, channel }: CheckedSource, { format }: Recipe): str
   return JSON.stringify([channel, nameOf(source), useOf(source, channel, format).exact, template, ...target]);
 }
 
-function nameOf({ name, origin }: RecipePart): string {
+export function nameOf({ name, origin }: RecipePart): string {
   return name ?? origin;
 }

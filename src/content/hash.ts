@@ -6,7 +6,7 @@ import type { Part } from './part.js';
 import type { SourceContent } from './read/cached-source.js';
 import { toLf } from './text/text.js';
 
-// All of this is frozen, as docs/hash.md states it. Any other result would mark every live machine as outdated.
+// All of this is frozen, as docs/reference/formats.md states it. Any other result would mark every live machine as outdated.
 
 /** The three fields that the hash covers for one part. */
 export interface HashRecord {

@@ -1,11 +1,12 @@
 import { type Channel, CHANNELS } from '../model/channel.js';
 import { Problem } from '../model/problem.js';
 import { type Content, type Payload, type Recipe, Refusal } from '../model/recipe.js';
+import { agentOf, mayReboot } from './agent.js';
 import { type PartCache, spentOf } from './cache.js';
 import { deliver } from './deliver.js';
 import { describe, ContentError } from './diagnostics/content-error.js';
 import { type Diagnostic, Inspection } from './diagnostics/inspection.js';
-import { digestsOf } from './digests.js';
+import { digestsOf, nameOf } from './digests.js';
 import { hashOf } from './hash.js';
 import { joinChannel } from './join/channel.js';
 import { checkSource, type ReadContext } from './read/cached-source.js';
@@ -61,7 +62,7 @@ function build(context: ReadContext): Content {
   for (const { channel, carrier, sources } of channels.toReversed()) {
     const joined = joinChannel(sources, carrier, context);
     const payload = deliver(joined, carrier, { bytes: recipe.maxTotalBytes ?? Infinity, used });
-    payloads[channel] = payload;
+    payloads[channel] = channel === 'userData' ? { ...payload, agent: agentOf(sources) } : payload;
     used += payload.bytes.length;
   }
   const sources = channels.flatMap((channel) => channel.sources);
@@ -71,6 +72,10 @@ function build(context: ReadContext): Content {
     work: work.total(),
     payloads,
     warnings: inspection.warnings.map(({ place, detail }) => describe(place, detail)),
+    warnedParts: sources.flatMap(({ source }) =>
+      inspection.warnedOrigins.has(source.origin) ? nameOf(source) : [],
+    ),
     notes: inspection.notes.map(({ place, detail }) => describe(place, detail)),
+    mayReboot: mayReboot(sources),
   };
 }

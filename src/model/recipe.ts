@@ -36,6 +36,8 @@ export interface RecipePart extends SourceBytes {
 export interface RecipeValue extends SourceBytes {
   /** The value is a list or map, and the bytes are its `canonicalJson`. */
   readonly isJson?: boolean;
+  /** The XR's author cannot choose it, so it may hold a line break anywhere. */
+  readonly isTrusted?: boolean;
   readonly ignoreChanges: boolean;
 }
 
@@ -54,6 +56,8 @@ export interface Carrier {
   readonly stripsAllBase64?: boolean;
   /** Strings may be evaluated as Terraform templates, so they must hold neither `${` nor `%{`. */
   readonly terraformTemplate?: boolean;
+  /** The field passes through Terraform, which normalises text to Unicode NFC and evaluates `${f(x)}` in a single line. */
+  readonly viaTerraform?: boolean;
   /** What the provider must be able to parse custom or network data as. */
   readonly demands?: 'JsonObject' | 'Mapping';
   /**
@@ -63,6 +67,12 @@ export interface Carrier {
   readonly networkDatasource?: 'NoCloud' | 'ConfigDrive';
   /** Set where stock Windows images do not run a script from this field. It says what to do instead. */
   readonly windowsScriptAdvice?: string;
+  /** The program that reads this field on stock Windows images. When this is absent, it may be either. */
+  readonly windowsAgent?: 'EC2Launch' | 'cloudbase-init';
+  /** An agent runs the whole field as one script in this language, so it needs no header, and cloud-init never sees it. */
+  readonly plainScript?: 'PowerShell' | 'cmd';
+  /** Set where Ignition does not read this field. It says what to do instead. */
+  readonly ignitionAdvice?: string;
 }
 
 /** Everything that one machine's content depends on. */
@@ -79,7 +89,12 @@ export interface Recipe {
   readonly compression: 'Auto' | 'Never';
   /** `Strict` makes every warning an error. */
   readonly checks?: 'Default' | 'Strict';
+  /** A hook judges the boot, so a part whose `runcmd` or `bootcmd` fails alone must also fail when it is joined. */
+  readonly failFast?: boolean;
 }
+
+/** The program in the guest that user data is written for. `Windows` stands for any of that system's agents. */
+export type Agent = 'cloud-init' | 'Ignition' | 'Windows' | 'Unknown';
 
 /** One channel, ready for its field or Secret key. */
 export interface Payload {
@@ -91,6 +106,8 @@ export interface Payload {
   readonly size: number;
   /** The content before gzip and base64. */
   readonly plain: Uint8Array;
+  /** Only user data has one. */
+  readonly agent?: Agent | undefined;
 }
 
 export interface PartDigest {
@@ -138,6 +155,10 @@ export interface Content {
   readonly payloads: PerChannel<Payload>;
   /** What will go wrong in the guest, each as a sentence that names its source. */
   readonly warnings: readonly string[];
+  /** The parts that have a warning, by `PartDigest.name`. A warning across parts names every part involved. */
+  readonly warnedParts: readonly string[];
   /** What may go wrong, depending on the guest's image. `Strict` does not refuse these. */
   readonly notes: readonly string[];
+  /** A cloud-config has `power_state` or `package_reboot_if_required`, so the guest may restart during its first boot. */
+  readonly mayReboot: boolean;
 }

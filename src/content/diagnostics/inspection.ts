@@ -25,6 +25,8 @@ export class Inspection {
   readonly errors: ContentError[] = [];
   readonly warnings: Diagnostic[] = [];
   readonly notes: Diagnostic[] = [];
+  /** The sources that any warning involves, even one that is not kept. */
+  readonly warnedOrigins = new Set<string>();
 
   /** Finding a line number takes a pass over the source, so only the first `keep` of each severity are kept. */
   constructor(private readonly keep: number) {}
@@ -38,7 +40,9 @@ export class Inspection {
     return this.warnings.length < this.keep;
   }
 
-  report(severity: Severity, text: Text, offset: number, detail: string): void {
+  /** `others` are the other parts that bring the finding about. */
+  report(severity: Severity, text: Text, offset: number, detail: string, others: readonly Text[] = []): void {
+    if (severity === 'warning') for (const { origin } of [text, ...others]) this.warnedOrigins.add(origin);
     if (severity !== 'error') this.#add(severity, () => text.locate(offset), detail);
     else if (this.errors.length < this.keep) this.errors.push(errorAt(text, offset, detail));
   }
@@ -47,8 +51,8 @@ export class Inspection {
     this.report('error', text, offset, detail);
   }
 
-  warn(text: Text, offset: number, detail: string): void {
-    this.report('warning', text, offset, detail);
+  warn(text: Text, offset: number, detail: string, others?: readonly Text[]): void {
+    this.report('warning', text, offset, detail, others);
   }
 
   note(text: Text, offset: number, detail: string): void {

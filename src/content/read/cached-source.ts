@@ -89,6 +89,7 @@ export function checkSource(
   );
   append(inspection.errors, errors.map(restoreError), keep);
   append(inspection.warnings, warnings, keep);
+  if (warnings.length > 0) inspection.warnedOrigins.add(origin);
   append(inspection.notes, notes, keep);
   const read = replay(recording, inspection.budget, startOf(origin));
   inspection.throwFirstError();

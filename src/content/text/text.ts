@@ -9,6 +9,7 @@ export interface Place {
 
 /** A piece of a source that can say where each of its characters came from. */
 export interface Text {
+  readonly origin: string;
   readonly value: string;
   locate(offset: number): Place;
 }
@@ -19,16 +20,21 @@ export interface Span {
 }
 
 export function sourceText(origin: string, value: string): Text {
-  return { value, locate: (offset) => ({ origin, ...lineAndColumn(value, offset) }) };
+  return { origin, value, locate: (offset) => ({ origin, ...lineAndColumn(value, offset) }) };
 }
 
 export function sliceText(text: Text, start: number, end?: number): Text {
-  return { value: text.value.slice(start, end), locate: (offset) => text.locate(start + offset) };
+  return {
+    origin: text.origin,
+    value: text.value.slice(start, end),
+    locate: (offset) => text.locate(start + offset),
+  };
 }
 
 /** Text that was decoded from `outer`, beginning at `start`. Its line numbers are its own, so a place gives both. */
 export function decodedText(outer: Text, start: number, name: string, value: string): Text {
   return {
+    origin: outer.origin,
     value,
     locate(offset) {
       const { line, column } = lineAndColumn(value, offset);

@@ -1,0 +1,50 @@
+import { asBuffer } from '../model/bytes.js';
+import type { Agent } from '../model/recipe.js';
+import { isWindowsConfig, isWindowsScript } from './checks/other-agents.js';
+import { detectExactFormat, detectType, mentionsMime } from './formats.js';
+import { type Part, unarchived } from './part.js';
+import type { CheckedSource } from './read/cached-source.js';
+import { field, isTrue } from './yaml/nodes.js';
+
+/** Which program in the guest the user data is written for. */
+export function agentOf(sources: readonly CheckedSource[]): Agent {
+  for (const { content } of sources) {
+    if (content.format === 'Ignition') return 'Ignition';
+    if (content.format === 'Windows script') return 'Windows';
+    if (content.format === 'Opaque') return agentOfOpaque(content.body);
+  }
+  const isForWindows = (part: Part) =>
+    isWindowsScript(part) || (part.config && isWindowsConfig(part.config.root));
+  return partsOf(sources).some(isForWindows) ? 'Windows' : 'cloud-init';
+}
+
+function agentOfOpaque(body: Uint8Array): Agent {
+  const text = asBuffer(body).toString();
+  const format = detectExactFormat(text);
+  if (format !== undefined) return format === 'Ignition' ? format : 'Windows';
+  return detectType(text) !== undefined || mentionsMime(body) ? 'cloud-init' : 'Unknown';
+}
+
+/** Whether cloud-init may restart the guest. Text that is not parsed counts if it names such a setting. */
+export function mayReboot(sources: readonly CheckedSource[]): boolean {
+  const namesReboot = (body: Uint8Array) =>
+    ['power_state', '_reboot_if_required'].some((name) => asBuffer(body).includes(name));
+  const reboots = ({ config, body }: Part) => {
+    if (!config) return namesReboot(body);
+    const ifRequired = ['package', 'apt'].flatMap(
+      (name) => field(config.root, `${name}_reboot_if_required`) ?? [],
+    );
+    return (
+      field(config.root, 'power_state') !== undefined ||
+      ifRequired.some((node) => isTrue(node) || (node.kind === 'scalar' && node.type === 'rendered'))
+    );
+  };
+  return (
+    partsOf(sources).some(reboots) ||
+    sources.some(({ content }) => content.format === 'Opaque' && namesReboot(content.body))
+  );
+}
+
+function partsOf(sources: readonly CheckedSource[]): Part[] {
+  return unarchived(sources.flatMap(({ content }) => ('parts' in content ? content.parts : [])));
+}

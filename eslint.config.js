@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import tseslint from 'typescript-eslint';
 
 // A request flows through the folders in this order, and each may import only those before it.
@@ -7,7 +8,8 @@ const core = ['model', 'input', 'kinds', 'content', 'sources', 'rollout', 'funct
 const layers = [...core, 'server', 'cli'];
 
 const impure = {
-  regex: '^(node:(?!crypto$|zlib$|buffer$)|@grpc/|@bufbuild/|@crossplane-org/|pino$|prom-client$|commander$)',
+  regex:
+    '^(node:(?!crypto$|zlib$|buffer$)|@grpc/|@bufbuild/|@crossplane-org/|google-protobuf|pino$|prom-client$|commander$)',
   message: 'The core has no I/O and no protobuf.',
 };
 const clock = [
@@ -31,6 +33,17 @@ const layering = layers.slice(0, -1).map((layer, index) => {
   return { files: [`src/${layer}/**`], rules };
 });
 
+// Types count too: files that name each other's types cannot be understood one at a time.
+export const noImportCycles = {
+  files: ['src/**/*.ts'],
+  plugins: { 'import-x': importX },
+  settings: {
+    'import-x/extensions': ['.ts'],
+    'import-x/resolver-next': [createNodeResolver({ extensionAlias: { '.js': ['.ts', '.js'] } })],
+  },
+  rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
+};
+
 export default defineConfig(
   { ignores: ['dist/', '_output/'] },
   js.configs.recommended,
@@ -51,4 +64,5 @@ export default defineConfig(
     },
   },
   layering,
+  noImportCycles,
 );

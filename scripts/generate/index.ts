@@ -19,7 +19,7 @@ export function generatedFiles(): Record<string, string> {
     [`package/input/${API_GROUP}_inputs.yaml`]: `# ${NOTICE}\n${crd}`,
     // `crossplane xpkg build` reads only the YAML files under package/.
     'package/input.schema.json': `${JSON.stringify({ $comment: NOTICE, ...editorSchemaOf(input) }, null, 2)}\n`,
-    'docs/input.md': `<!-- ${NOTICE} -->\n\n${referencePageOf(input)}`,
-    'docs/kinds.md': withKindsTable(readFileSync('docs/kinds.md', 'utf8')),
+    'docs/reference/input.md': `<!-- ${NOTICE} -->\n\n${referencePageOf(input)}`,
+    'docs/reference/kinds.md': withKindsTable(readFileSync('docs/reference/kinds.md', 'utf8')),
   };
 }

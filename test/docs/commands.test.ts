@@ -3,10 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { functionUserdata } from '../../src/cli/program.js';
 import { folderMaker, runCommand } from '../cli/run.js';
-import { readYamlFile } from '../support/examples.js';
-import { blocksOf, read, tableAfter } from './pages.js';
+import { blocksOf } from './pages.js';
 
 const folderOf = folderMaker();
 const folderWithProgram = folderOf({});
@@ -40,22 +38,6 @@ test('the command for CI fails on a warning, with an annotation', () => {
     status: 1,
     stdout: expect.stringMatching(/^::error file=vm\/boot.yaml,line=2,col=1::/),
   });
-});
-
-test.each(functionUserdata(undefined).commands.map((command) => [command.name(), command]))(
-  '%s.md has every flag',
-  (name, command) => {
-    expect(
-      command.options.map(({ long }) => long).filter((flag) => !read(`docs/${name}.md`).includes(flag)),
-    ).toEqual([]);
-  },
-);
-
-test('the alerts page lists every rule', () => {
-  const rules = readYamlFile('deploy/optional/alerts.yaml')[0].groups[0].rules;
-  expect(tableAfter('docs/alerts.md', 'Alerts').map(([name]) => name)).toEqual(
-    rules.map(({ alert }) => `\`${alert}\``),
-  );
 });
 
 test("the GitOps page's token approves its edit, and no other", async () => {

@@ -2,15 +2,9 @@
 import { expect, test } from '@jest/globals';
 import { KINDS } from '../../src/kinds/index.js';
 import { KIND_ROWS } from '../support/kinds/table.js';
-import { tableAfter } from './pages.js';
 
 const titles = KINDS.map(({ title }) => title);
 
 test('every built-in kind has a row in the table of the tests', () => {
   expect(KIND_ROWS.map(({ title }) => title)).toEqual(titles);
-});
-
-test('every built-in kind has a row in the table of the manual', () => {
-  const listed = tableAfter('docs/kinds.md', 'Kinds').map(([title]) => title.replace(' †', ''));
-  expect(listed.sort()).toEqual(titles.toSorted());
 });

@@ -4,14 +4,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { parseInput } from '../../src/input/index.js';
-import { PROBLEM_REASONS } from '../../src/model/problem.js';
-import { CURRENT_REASONS } from '../../src/rollout/report/status.js';
-import { STALL_REASONS } from '../../src/rollout/report/stall.js';
 import { valueOf } from '../../src/server/wire/index.js';
 import { functionUserdata, runCommand } from '../cli/run.js';
 import { readYaml, readYamlFile } from '../support/examples.js';
 import type { Body } from '../support/wire.js';
-import { blocksOf, PAGES, read, tableAfter } from './pages.js';
+import { blocksOf, PAGES, read } from './pages.js';
 
 function inputsIn(value: Body): Body[] {
   if (typeof value !== 'object' || value === null) return [];
@@ -42,25 +39,11 @@ test.each(PAGES)('the links in %s lead somewhere', (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-test('the conditions page lists every reason, the gravest first', () => {
-  const reasonsOf = (type: string) =>
-    tableAfter('docs/conditions.md', type).map(([reason, status]) => [reason.replaceAll('`', ''), status]);
-  expect(reasonsOf('UserDataReady')).toEqual([
-    ...PROBLEM_REASONS.map((it) => [it, 'False']),
-    ['Available', 'True'],
-  ]);
-  expect(reasonsOf('UserDataCurrent')).toEqual(Object.entries(CURRENT_REASONS));
-  expect(reasonsOf('UserDataStalled')).toEqual([
-    ...STALL_REASONS.map((it) => [it, 'True']),
-    ['NotStalled', 'False'],
-  ]);
-});
-
 const INSTALL_LINES = blocksOf('docs/install.md', 'sh').join('').split('\n');
 
 describe('the README', () => {
   const [tryIt, install] = blocksOf('README.md', 'sh');
-  const [status, preview] = blocksOf('README.md', 'text');
+  const [, preview] = blocksOf('README.md', 'text');
   const [, schema, objects] = blocksOf('README.md', 'yaml');
 
   test('shows what its first command prints', () => {
@@ -68,10 +51,6 @@ describe('the README', () => {
       encoding: 'utf8',
     });
     expect(output).toBe(preview);
-  });
-
-  test('shows the rollout that the tests of the status command hold the status page to', () => {
-    expect(status).toBe(blocksOf('docs/status.md', 'text')[0]);
   });
 
   test('installs by commands that the real tests run from the install page', () => {

@@ -23,14 +23,11 @@ export function blockWith(language: string, text: string): string {
   return blocks[0];
 }
 
-/** The cells of the first table after a heading, without its head. */
-export function tableAfter(page: string, heading: string): string[][] {
-  const [table] = /(^\|.*\n)+/m.exec(read(page).split(`# ${heading}\n`)[1]);
-  const rows = table.trimEnd().split('\n').slice(2);
-  return rows.map((row) =>
-    row
-      .split('|')
-      .slice(1, -1)
-      .map((cell) => cell.trim()),
-  );
+/** The manual's blocks of shell commands under one heading, whichever page it is on. */
+export function documentedCommands(heading: string): string[] {
+  const blocks = MANUAL.flatMap((page) => read(page).split(/^##+ /m))
+    .filter((section) => section.startsWith(`${heading}\n`))
+    .flatMap((section) => [...section.matchAll(/```sh\n(.*?)```/gs)].map(([, commands]) => commands));
+  if (blocks.length === 0) throw new Error(`The manual has no commands under "${heading}".`);
+  return blocks;
 }

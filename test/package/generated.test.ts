@@ -40,7 +40,7 @@ test('package/input holds nothing else, since all of it is packed', () => {
 test('every field has a description, and a row on the reference page', () => {
   expect(pathsWhere(({ field }) => !field.description)).toEqual([]);
   const rowOf = (name) => new RegExp(`^\\| \`(\\w+\\.)*${name}\` `, 'm');
-  expect(pathsWhere(({ path }) => !rowOf(path.at(-1)).test(files['docs/input.md']))).toEqual([]);
+  expect(pathsWhere(({ path }) => !rowOf(path.at(-1)).test(files['docs/reference/input.md']))).toEqual([]);
 });
 
 test('the input that stands for every field is valid, and has them all', () => {

@@ -1,17 +1,17 @@
 // Inputs that the generated schemas must accept, and some that they must refuse.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { parseAllDocuments } from 'yaml';
+import { ALL_EXAMPLES } from '../support/examples.js';
 
 export const projectPath = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 export const readManifests = (path: string) =>
   parseAllDocuments(readFileSync(projectPath(path), 'utf8')).map((document) => document.toJS());
 
-export const exampleCompositions = readdirSync(projectPath('examples'))
-  .map((example) => ({ example, path: `examples/${example}/composition.yaml` }))
-  .filter(({ path }) => existsSync(projectPath(path)))
-  .flatMap(({ example, path }) => readManifests(path).map((composition) => ({ example, composition })));
+export const exampleCompositions = ALL_EXAMPLES.flatMap((example) =>
+  readManifests(`examples/${example}/composition.yaml`).map((composition) => ({ example, composition })),
+);
 
 export const exampleInputs = exampleCompositions.flatMap(({ example, composition }) =>
   composition.spec.pipeline

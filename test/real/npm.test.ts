@@ -2,7 +2,7 @@
 import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { blocksOf } from '../docs/pages.js';
+import { blockWith } from '../docs/pages.js';
 import { installCommands } from '../package/install-page.js';
 import { readYaml } from '../support/examples.js';
 import { copyCheckout, offlineNpm } from './support/checkout.js';
@@ -95,7 +95,7 @@ test('pre-commit installs the hook, which fails on faulty user data and passes o
   await run('git', ['init'], { cwd });
   await run('git', ['add', '--all'], { cwd });
 
-  const [hook] = readYaml(blocksOf('docs/check.md', 'yaml')[0])[0].repos[0].hooks;
+  const [hook] = readYaml(blockWith('yaml', 'repos:'))[0].repos[0].hooks;
   const args = ['try-repo', checkout, hook.id, '--all-files'];
   const { status, stdout } = await attempt(program('pre-commit'), args, { cwd, env: offlineNpm });
   expect(stdout).toContain('boot.yaml:1:1: error: the header is misspelt');

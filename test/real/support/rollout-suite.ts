@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import type { InstalledFunction } from './packages.js';
-import { projectRoot } from './programs.js';
 import { mark, type Scene, type SceneOptions, startScene } from './rollout.js';
 import { type SharedCluster, sharedCluster } from './shared.js';
+
+export { documentedCommands } from '../../docs/pages.js';
 
 /** Gives a test file a way to declare cases that run side by side on the shared cluster. */
 export function rolloutSuite() {
@@ -54,12 +53,4 @@ export function printedCommand(message: string, lead: string) {
   const [, rest] = message.split(`${lead}: `);
   if (!rest) throw new Error(`There is no "${lead}" in: ${message}`);
   return rest.split('\n')[0];
-}
-
-/** The blocks of shell commands under one heading of the manual's page on changes. */
-export function documentedCommands(heading: string) {
-  const sections = readFileSync(join(projectRoot, 'docs/changes.md'), 'utf8').split(/^#+ /m);
-  const section = sections.find((it) => it.startsWith(`${heading}\n`));
-  if (!section) throw new Error(`docs/changes.md has no heading "${heading}".`);
-  return [...section.matchAll(/```sh\n(.*?)```/gs)].map(([, commands]) => commands);
 }

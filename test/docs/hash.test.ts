@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { parse } from 'yaml';
 import { sourceToken } from '../../src/content/index.js';
-import { contentOf } from './recipes.js';
+import { contentOf } from '../content/recipes.js';
 
 const page = readFileSync('docs/hash.md', 'utf8');
 const block = (language: string, number = 1) => page.split(`\`\`\`${language}\n`)[number].split('```')[0];

@@ -14,15 +14,8 @@ import { isUnmanaged, readAnnotations, type MachineAnnotations } from '../rollou
 import type { ManagedMachine, UnknownContent } from '../rollout/machine.js';
 import type { OwnResources } from '../rollout/store/own-resources.js';
 import { readMachine, type Machine, type Sources } from '../sources/index.js';
-import { needsOptIn, oldestRelease } from './added-kinds.js';
 import type { ContentResolver } from './content-resolver.js';
-import {
-  kindWarnings,
-  optInNotices,
-  otherScopeWarnings,
-  unknownKindWarnings,
-  type Notice,
-} from './kind-notices.js';
+import { kindWarnings, otherScopeWarnings, unknownKindWarnings, type Notice } from './kind-notices.js';
 import type { Request } from './protocol.js';
 
 const failed = (problem: Problem): UnknownContent => ({ status: 'Failed', problem });
@@ -65,18 +58,12 @@ interface Recognised extends Machine {
 export function findMachines(search: MachineSearch): FoundMachines {
   const { request, input, composite, own } = search;
   const { recognised, unknown } = recognise(search);
-  const oldest = oldestRelease(recognised);
   const machines: ManagedMachine[] = [];
-  const leftAlone: Machine[] = [];
 
   for (const machine of recognised) {
     const entry = entryFor(input, candidate(machine));
     // A machine that is being replaced has no object to carry annotations, but it has a ticket.
     const isManaged = isOurs(machine.annotations) || own.tickets.has(machine.name);
-    if (!isManaged && needsOptIn(machine, oldest, input)) {
-      if (entry) leftAlone.push(machine);
-      continue;
-    }
     const desired =
       (machine.entryRemoved ? failed(KIND_REMOVED) : search.resolver.resolve(machine, entry)) ??
       (isManaged ? failed(NO_LONGER_DECLARED) : undefined);
@@ -92,10 +79,6 @@ export function findMachines(search: MachineSearch): FoundMachines {
     ...otherScopeWarnings(input.kinds ?? [], request.desired.values()),
     ...unknownKindWarnings(unknown, composite),
     ...kindWarnings(machines),
-    ...optInNotices(
-      leftAlone,
-      machines.filter((machine) => needsOptIn(machine, oldest, input)),
-    ),
   ];
   return { machines, machineCount: recognised.length, notices };
 }
@@ -170,6 +153,7 @@ function removedKind({ state }: MachineAnnotations, known: Kind | undefined, bod
   if (path === undefined) return undefined;
   const takesOver =
     known !== undefined &&
-    (known.addedIn === undefined || known.layout(body).fields.some((field) => startsWith(field.path, path)));
+    (known.customField !== undefined ||
+      known.layout(body).fields.some((field) => startsWith(field.path, path)));
   return takesOver ? undefined : forgottenKind(path);
 }

@@ -20,6 +20,7 @@ import { fatal } from './fatal.js';
 import { findMachines } from './find-machines.js';
 import { handOver } from './hand-over.js';
 import type { Request, Response } from './protocol.js';
+import { refreshedCondition } from './refresh.js';
 import { StepContext } from './step-context.js';
 import { ttlSeconds } from './ttl.js';
 
@@ -102,6 +103,7 @@ function handle(request: Request, environment: Environment): Explained {
     passThroughBytes: request.passThroughBytes,
   });
 
+  const { conditions, results } = report(rollout, remarks, composite);
   return {
     ttlSeconds: ttlSeconds(input.ttl, rollout, now),
     ...(handOver(rollout, request) ?? {
@@ -114,7 +116,8 @@ function handle(request: Request, environment: Environment): Explained {
     ],
     contextEdits: step.edits(queues.toRemember()),
     requirements: fetcher.requirements(),
-    ...report(rollout, remarks, composite),
+    conditions: [...conditions, ...refreshedCondition(composite)],
+    results,
     ...remarks,
     machines: rollout.machines,
     approvalCommand: approvalCommand(rollout.machines, composite),

@@ -49,6 +49,8 @@ export interface Response {
   readonly compositeNotReady: boolean;
   /** Edits to the desired XR. Crossplane applies only its status. */
   readonly compositeEdits?: readonly Edit[];
+  /** The desired XR gets the observed XR's connection details, whatever the earlier steps gave it. */
+  readonly keepsConnectionDetails?: boolean;
   readonly contextEdits?: readonly Edit[];
   readonly requirements: Requirements;
   readonly conditions: readonly Condition[];

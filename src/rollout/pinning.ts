@@ -1,5 +1,4 @@
 import type { ManagedMachine } from './machine.js';
-import type { MachinePlan } from './change/plan.js';
 import type { Ticket } from './store/ticket.js';
 
 /**
@@ -14,14 +13,11 @@ import type { Ticket } from './store/ticket.js';
  */
 export function mustPin(
   { live, annotations }: ManagedMachine,
-  plan: MachinePlan,
   ticket: Ticket | undefined,
   secretsInFlux: boolean,
 ): boolean {
   // An object that is being deleted may have a successor by now, which must not get the old content.
   if (!live) return true;
-  // The first release writes without setting `changing`, so during an upgrade it may have made this write already.
-  if (plan.status.state === 'AwaitingWrite') return true;
   const isChanging = annotations.unreadable === true || annotations.state?.changing === true;
   return isChanging || secretsInFlux || ticket?.phase === 'Admitted';
 }

@@ -96,7 +96,7 @@ export function resultOf(
     state,
     action: wouldBeForgotten ? hold() : withNotes(scheduled, secrets, statuses[0], released, context),
     secret: secrets.address,
-    pinResourceVersion: mustPin(machine, plan, observedTicket?.ticket, inFlux),
+    pinResourceVersion: mustPin(machine, observedTicket?.ticket, inFlux),
     ticket: next.ticket,
     composed,
     omitted:

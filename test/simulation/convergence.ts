@@ -14,8 +14,6 @@ export interface Fleet {
   setup: Setup;
   ledger: Ledger;
   wanted: Edition;
-  /** The release answered the latest calls. */
-  isRelease: boolean;
   /** Each XR's latest call, by its UID. */
   passes: Map<string, Pass>;
 }
@@ -45,10 +43,7 @@ function leftOver({ world }: Fleet): string | undefined {
   return world.api.ofKind('Secret').some(isSpare) ? 'a Secret was left that no machine refers to' : undefined;
 }
 
-function wrongWith(
-  machine: Body,
-  { world, setup, ledger, wanted, isRelease, passes }: Fleet,
-): string | undefined {
+function wrongWith(machine: Body, { world, setup, ledger, wanted, passes }: Fleet): string | undefined {
   const name = machineNameOf(machine);
   const pass = passes.get(ownerOf(machine));
   const xr = world.api.get(pass.xr);
@@ -76,7 +71,5 @@ function wrongWith(
   if (conditionOf(xr, 'UserDataStalled')?.status === 'True') return 'an XR said that it was stalled';
   // An idle machine's status keeps changing, and one refused apply ends the whole reconcile.
   const isPinned = pass.response.desired.resources[name].resource.metadata.resourceVersion !== undefined;
-  return isPinned && !isRelease && reason === 'UpToDate'
-    ? 'an idle machine was pinned to its resourceVersion'
-    : undefined;
+  return isPinned && reason === 'UpToDate' ? 'an idle machine was pinned to its resourceVersion' : undefined;
 }

@@ -5,7 +5,6 @@ import { ownerOf } from '../fake-cluster/objects.js';
 import { Unsettled } from '../fake-cluster/pipeline.js';
 import { World } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
-import { loadRelease } from '../upgrade/release.js';
 import { sourceIn } from './content.js';
 import { whatRemains } from './convergence.js';
 import { memoized } from './memo.js';
@@ -27,7 +26,6 @@ const SECOND = 1000;
 
 interface InFlight {
   steps: Reconcile;
-  call: Call;
   pass?: Pass;
 }
 
@@ -43,8 +41,6 @@ export class Episode {
   readonly #policies: Policies;
   readonly #people: People;
   readonly #call: Call;
-  /** The builds that answer. Each reconcile goes to one of them. */
-  #replicas: Call[];
   /** These two are by the XR's UID. */
   readonly #inFlight = new Map<string, InFlight>();
   readonly #passes = new Map<string, Pass>();
@@ -61,7 +57,6 @@ export class Episode {
     this.#people = new People(world, setup, this.#policies, random);
     this.faults = this.#people.chooseFaults();
     this.#call = memoized(call);
-    this.#replicas = [setup.upgrades ? memoized(loadRelease().call) : this.#call];
   }
 
   /** Throws a Violation. */
@@ -69,17 +64,15 @@ export class Episode {
     this.#people.populate();
     if (this.setup.adopts || this.#random.chance(0.8)) this.#calmDown();
     if (this.setup.adopts) this.#people.stripAnnotations();
-    this.#replicas.push(this.#call);
     this.#rainFaults();
 
     this.trace?.('the faults stop');
-    this.#replicas = [this.#call];
     // A reconcile that is still under way has already met the faults.
     for (const xr of this.world.composites())
       while (this.#inFlight.has(xr.metadata.uid)) this.#advanceUnderFaults(xr);
     this.#catchUp();
     this.#people.mendObjects();
-    if (!this.setup.upgrades) this.#recreateDeletedMachines();
+    this.#recreateDeletedMachines();
 
     this.trace?.('everything is mended');
     this.#people.mendEverything();
@@ -138,7 +131,7 @@ export class Episode {
     const { world, referee } = this;
     if (!this.#inFlight.has(uid)) {
       const steps = world.crossplane.reconcile(xr, world.composition);
-      this.#inFlight.set(uid, { steps, call: this.#random.pick(this.#replicas) });
+      this.#inFlight.set(uid, { steps });
       this.reconciles++;
     }
     const reconcile = this.#inFlight.get(uid);
@@ -148,10 +141,10 @@ export class Episode {
     if (step.done === true) this.#inFlight.delete(uid);
     else if (step.value) {
       const { now } = world.clock;
-      reconcile.pass = new Pass(step.value, reconcile.call(step.value, now), now, this.setup, this.#policies);
+      reconcile.pass = new Pass(step.value, this.#call(step.value, now), now, this.setup, this.#policies);
       referee.overhear(reconcile.pass);
       this.#passes.set(uid, reconcile.pass);
-      this.trace?.(describeCall(reconcile.pass, reconcile.call === this.#call));
+      this.trace?.(describeCall(reconcile.pass));
     }
     // With no settle, nothing waits for a provider to notice a write.
     if (this.setup.settle === 0) world.providers.actOnAll();
@@ -204,12 +197,10 @@ export class Episode {
 
   #calmDown(): void {
     const { world, setup, referee } = this;
-    const isRelease = !this.#replicas.includes(this.#call);
     const remains = () =>
       whatRemains({
         world,
         setup,
-        isRelease,
         ledger: referee.ledger,
         wanted: this.#people.edition,
         passes: this.#passes,
@@ -227,12 +218,11 @@ export class Episode {
   }
 }
 
-function describeCall({ xr, request, response, wanted }: Pass, isCurrentBuild: boolean): string {
+function describeCall({ xr, request, response, wanted }: Pass): string {
   const seen = Object.values(request.observed.resources).map((it) => it.resource.metadata.resourceVersion);
   const omitted = Object.keys(request.observed.resources).filter(
     (name) => !(name in response.desired.resources),
   );
   const fatal = response.results.find(({ severity }) => severity === 'Fatal')?.message ?? '';
-  const callee = isCurrentBuild ? '' : ' the release';
-  return `${xr.metadata.name} calls${callee}, wanting ${wanted}, observing versions ${seen.join()}${omitted.length > 0 ? `, omits ${omitted.join()}` : ''} ${fatal}`;
+  return `${xr.metadata.name} calls, wanting ${wanted}, observing versions ${seen.join()}${omitted.length > 0 ? `, omits ${omitted.join()}` : ''} ${fatal}`;
 }

@@ -1,11 +1,10 @@
 // npm run simulate: drives the real handler through seeded episodes of faults. See --help.
 import { Command } from 'commander';
-import { loadRelease } from '../upgrade/release.js';
+import { callDirectly } from '../fake-cluster/calls.js';
+import { BLINDFOLDS, blindfolded } from './blindfolds.js';
 import { Episode } from './episode.js';
 import { rollOutFleet } from './fleet.js';
-import { loadHandlers } from './handler.js';
 import { narrate } from './narration.js';
-import { SABOTAGES } from './sabotage.js';
 import { Violation } from './violation.js';
 
 const BAR_WIDTH = 30;
@@ -16,24 +15,23 @@ const options = new Command('simulate')
   .option('--to <seed>', 'the last seed, so that several processes can share a run', Number, Infinity)
   .option('--keep-going', 'list every seed that breaks a rule, instead of stopping at the first')
   .option('--replay <seed>', 'run one seed, and print all that happens', Number)
-  .option('--without <rule>', 'take a safety rule out of the handler first')
-  .option('--sabotage [rules...]', 'take out each rule in turn, and find a seed that notices')
+  .option('--without <rule>', 'hide a safety rule from the function, but not from the referee')
+  .option('--check-referee', 'hide each rule in turn, and find a seed in which the referee objects')
   .option(
     '--fleet <xrs>',
     'roll one edit through this many XRs under watches and TTLs, and count the work',
     Number,
   )
   .option('--max-unavailable <count>', 'the budget of that fleet', Number, 10)
-  .option('--release', 'give that fleet the released version, for comparison')
   .parse()
   .opts();
 
-const handlers = await loadHandlers();
+const call = options.without ? blindfolded(options.without) : callDirectly;
 
 if (options.fleet) measureFleet();
 else if (options.replay !== undefined) replay(options.replay);
-else if (options.sabotage)
-  (options.sabotage === true ? Object.keys(SABOTAGES) : options.sabotage).forEach(findCatchingSeed);
+else if (options.checkReferee)
+  (options.without ? [options.without] : Object.keys(BLINDFOLDS)).forEach(findCatchingSeed);
 else runSeeds();
 
 function failureOf(episode: Episode): Error | undefined {
@@ -52,21 +50,19 @@ function report(seed: number, error: Error): void {
 }
 
 function measureFleet(): void {
-  const call = options.release ? loadRelease().call : handlers(options.without);
   const { fleet: xrs, maxUnavailable } = options;
   const figures = rollOutFleet(call, { xrs, maxUnavailable, onProgress: progressBar() });
   for (const [name, figure] of Object.entries(figures)) console.log(`${name}: ${Number(figure.toFixed(1))}`);
 }
 
 function replay(seed: number): void {
-  const episode = new Episode(seed, handlers(options.without));
+  const episode = new Episode(seed, call);
   narrate(episode);
   const error = failureOf(episode);
   if (error) report(seed, error);
 }
 
 function runSeeds(): void {
-  const call = handlers(options.without);
   const totals = { episodes: 0, reconciles: 0, disruptions: 0 };
   const showProgress = progressBar();
   for (let seed = options.from ?? 1; seed <= options.to && totals.reconciles < options.reconciles; seed++) {
@@ -90,12 +86,17 @@ function runSeeds(): void {
 }
 
 function findCatchingSeed(rule: string): void {
-  const { breaks, matters, needs, seed: first } = SABOTAGES[rule];
+  const { breaks, matters } = BLINDFOLDS[rule];
   let reconciles = 0;
-  for (let seed = options.from ?? first; reconciles < options.reconciles; seed++) {
-    const episode = new Episode(seed, handlers(rule));
-    const hasFault = !needs || episode.faults.some(([name]) => name === needs);
-    if (!hasFault || !matters(episode.setup)) continue;
+  for (let seed = options.from ?? 1; reconciles < options.reconciles; seed++) {
+    const episode = new Episode(seed, blindfolded(rule));
+    if (
+      !matters(
+        episode.setup,
+        episode.faults.map(([name]) => name),
+      )
+    )
+      continue;
     const error = failureOf(episode);
     reconciles += episode.reconciles;
     if (error instanceof Violation && breaks.test(error.message)) {

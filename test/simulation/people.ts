@@ -64,9 +64,8 @@ export class People {
       ['restore the source', () => this.#publish(this.edition)],
       ['remove every obstacle', () => this.#removeObstacles()],
       ...some(this.#everydayFaults(), 0.55),
-      ...(this.setup.upgrades
-        ? []
-        : [...some(this.#faultsThatTheReleaseMishandles(), 0.3), ...some(this.#inputEdits(), 0.15)]),
+      ...some(this.#rareFaults(), 0.3),
+      ...some(this.#inputEdits(), 0.15),
       ...(this.setup.rebuilds ? Object.entries(this.#rebuilds()) : []),
     ];
   }
@@ -163,7 +162,7 @@ export class People {
     };
   }
 
-  #faultsThatTheReleaseMishandles(): Faults {
+  #rareFaults(): Faults {
     const { api, providers } = this.world;
     return {
       'publish content that ends in an error state': () => this.#publish(this.#newEdition(`-${BOOT_ERROR}`)),

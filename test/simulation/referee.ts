@@ -96,7 +96,7 @@ export class Referee {
       this.ledger.of(it).revived && ![undefined, it.metadata.uid].includes(this.#observed(it)?.metadata.uid);
     const users = machines.filter((it) => secretsOf(it).includes(name));
     demand(users.every(isOutOfSight), 'a Secret went while a machine referred to it');
-    if (!this.setup.row.title.includes('KubeVirt') || this.setup.upgrades) return;
+    if (!this.setup.row.title.includes('KubeVirt')) return;
     const running = machines.filter((it) =>
       providers.servers.get(it.metadata.uid)?.bootedWith?.includes(name),
     );
@@ -157,10 +157,7 @@ export class Referee {
       this.turns.of(ticket).disrupted.pass.wanted !== NO_CONTENT &&
       old.given !== NO_CONTENT;
     demand(
-      !hasLostPart ||
-        this.setup.upgrades ||
-        this.#changes.hasOwnToken(pass) ||
-        this.#hasHadNoContent(machine, ticket),
+      !hasLostPart || this.#changes.hasOwnToken(pass) || this.#hasHadNoContent(machine, ticket),
       'a successor lost an optional part without approval',
     );
   }
@@ -203,7 +200,7 @@ export class Referee {
       // A stale view of an idle machine shows it alive. One that is scaled away and back looks absent.
       const isSeen = resourceName(before) in pass.request.observed.resources && !this.#observed(before);
       const isInTurn = this.turns.underWay().some((it) => it.disrupted?.history === history);
-      const isHarmful = isRewritten && (isSeen || isInTurn) && !setup.upgrades;
+      const isHarmful = isRewritten && (isSeen || isInTurn);
       return demand(!isHarmful, 'a machine was rewritten while it was being deleted');
     }
     if (setup.reprovisions) return this.#judgeHostUpdate(before, after, isRewritten);

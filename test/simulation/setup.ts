@@ -44,16 +44,13 @@ export function chooseSetup(random: Random) {
   const [apiVersion, scope] = random.pick(Object.entries(row.apiVersions));
   const takesTurns = ['Replace', 'Reinstall'].includes(onChange) || row.change === 'Restarts';
   const reprovisions = kind === 'Metal3';
-  const upgrades = strategy === 'DeleteFirst' && !reprovisions && random.chance(0.15);
-  const uses = (probability: number) => takesTurns && !upgrades && random.chance(probability);
+  const uses = (probability: number) => takesTurns && random.chance(probability);
   return {
     row,
     apiVersion,
     namespaced: scope === 'Namespaced',
     version: random.pick(['2.4', '2.0'] as const),
     composites: random.pick([2, 3, 3, 4, 5]),
-    /** The release creates the machines, and answers half of the reconciles until the faults stop. */
-    upgrades,
     /** The machines were there before the function. */
     adopts: random.chance(0.12),
 

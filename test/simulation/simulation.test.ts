@@ -1,12 +1,13 @@
-// A sample. test/long/simulation.test.ts takes out every rule, and `npm run simulate` is the whole run.
+// A sample. test/long/simulation.test.ts checks the whole referee, and `npm run simulate` is the whole run.
 import { expect, test } from '@jest/globals';
-import { expectSabotageCaught, simulate } from './simulate.js';
+import { simulate } from './simulate.js';
 
 test('the first seed breaks no rule', () => {
   const passed = { status: 0, stdout: expect.stringContaining('no rule was broken') };
   expect(simulate('--to', '1')).toMatchObject(passed);
 });
 
-test('the simulation notices when a safety rule is taken out', () => {
-  expectSabotageCaught(['approval', 'second-look', 'drain', 'verify', 'successor-first']);
+test('the referee objects when the function is not told of the budget', () => {
+  const objected = { status: 0, stdout: expect.stringMatching(/^Without budget, seed \d+ broke a rule/) };
+  expect(simulate('--check-referee', '--without', 'budget')).toMatchObject(objected);
 });

@@ -95,7 +95,6 @@ export class Steps {
 
   /** What must hold before anything is done that takes a machine out of service. */
   #judgeFirstTouch(pass: Pass, machine: Body, turn: Turn, how: string): void {
-    if (this.setup.upgrades) return;
     // A refused write makes the XR unsynced, and destroys nothing. It is tried again until it is accepted.
     const isRetry = how === 'restarted' && pass.ticketOf(machineNameOf(machine)).data.state === 'Writing';
     demand(

@@ -70,12 +70,10 @@ export class QueueReader {
   #read(budget: string): QueueView | undefined {
     const selector = { apiVersion: 'v1', kind: 'ConfigMap', match: { labels: { [BUDGET_LABEL]: budget } } };
     const listed = this.fetcher.answerTo(selector);
+    if (listed) return this.#summarise(listed);
     const remembered = this.#remembered?.[budget];
-    if (!listed && remembered) return remembered;
-    // A list that arrives again was required by a replica of an older release. Dropping it a second time would
-    // keep the requirements from ever settling.
-    if (!listed || !this.#remembered || remembered) this.fetcher.require(selector);
-    return listed && this.#summarise(listed);
+    if (!remembered) this.fetcher.require(selector);
+    return remembered;
   }
 
   #summarise(listed: readonly Value[]): QueueView {

@@ -1,0 +1,76 @@
+// A referee that cannot object would prove nothing. Each blindfold hides one safety rule from the function, by
+// changing what it is told, and the referee must then find the harm that the rule is there to prevent.
+import { callDirectly, type Call } from '../fake-cluster/calls.js';
+import type { Body, PlainRequest } from '../support/wire.js';
+import type { Setup } from './setup.js';
+
+interface Blindfold {
+  hide: (request: PlainRequest) => Partial<PlainRequest>;
+  /** What the referee must then object to. */
+  breaks: RegExp;
+  /** Whether the rule matters in a seed's world. The search for a violation skips the other seeds. */
+  matters: (setup: Setup, faults: string[]) => boolean;
+}
+
+const inEveryEntry =
+  (change: (entry: Body) => Body): Blindfold['hide'] =>
+  ({ input }) => ({
+    input: { ...input, machines: input.machines.map((entry: Body) => ({ ...entry, ...change(entry) })) },
+  });
+
+const withoutAnswers =
+  (isHidden: (object: Body) => boolean): Blindfold['hide'] =>
+  ({ requiredResources, extraResources }) => {
+    const filter = (answers: Record<string, Body[]>) =>
+      Object.fromEntries(Object.entries(answers).map(([name, it]) => [name, it.filter((o) => !isHidden(o))]));
+    return { requiredResources: filter(requiredResources), extraResources: filter(extraResources) };
+  };
+
+export const BLINDFOLDS: Record<string, Blindfold> = {
+  approval: {
+    hide: inEveryEntry(() => ({ approval: 'Automatic' })),
+    breaks: /without approval/,
+    matters: ({ approval, takesTurns }) => approval === 'Manual' && takesTurns,
+  },
+  window: {
+    hide: inEveryEntry(() => ({ window: undefined })),
+    breaks: /outside the window/,
+    matters: ({ hasWindow, takesTurns }) => hasWindow && takesTurns,
+  },
+  after: {
+    hide: inEveryEntry(() => ({ after: undefined })),
+    breaks: /that goes before it/,
+    matters: ({ hasOrder }) => hasOrder,
+  },
+  budget: {
+    hide: inEveryEntry(() => ({ maxUnavailable: 10 })),
+    breaks: /more than maxUnavailable/,
+    matters: ({ takesTurns, budget }) => takesTurns && budget === 'Fleet',
+  },
+  drain: {
+    hide: inEveryEntry(({ hooks }) => ({ hooks: hooks && { verify: hooks.verify } })),
+    breaks: /without a successful drain/,
+    matters: ({ drain }) => drain,
+  },
+  verify: {
+    hide: inEveryEntry(({ hooks }) => ({ hooks: hooks && { drain: hooks.drain } })),
+    breaks: /was verified/,
+    matters: ({ verify }) => verify,
+  },
+  settle: {
+    hide: inEveryEntry(() => ({ settle: '0s' })),
+    breaks: /was settled/,
+    matters: ({ takesTurns, settle }) => takesTurns && settle > 0,
+  },
+  'wait-until-gone': {
+    hide: withoutAnswers(({ metadata }) => metadata.deletionTimestamp !== undefined),
+    breaks: /overlapped its successor|before its attachment|while it was being deleted/,
+    matters: ({ onChange, strategy }) => onChange === 'Replace' && strategy === 'DeleteFirst',
+  },
+};
+
+export function blindfolded(rule: string): Call {
+  if (!Object.hasOwn(BLINDFOLDS, rule))
+    throw new Error(`The rules are: ${Object.keys(BLINDFOLDS).join(', ')}.`);
+  return (request, now) => callDirectly({ ...request, ...BLINDFOLDS[rule].hide(request) }, now);
+}

@@ -7,7 +7,7 @@ import type { Handler } from './handler.js';
 import type { Limits } from './limits.js';
 import { describeThrown, type Logger } from './log.js';
 import type { Metrics } from './metrics.js';
-import { decodeHealthCheck, SERVING } from './wire/health.js';
+import { decodeHealthCheck, encodeServing } from './wire/health.js';
 import type { WorkerPool } from './workers/pool.js';
 
 /** The two versions have the same messages. Crossplane before 1.17 knows only v1beta1. */
@@ -93,6 +93,6 @@ function send(answer: Answer, respond: sendUnaryData<Buffer>): void {
 /** The function depends on nothing, so it is healthy for as long as it takes calls. */
 const checkHealth: Method = ({ request }, respond) => {
   const service = decodeHealthCheck(request);
-  if (service === '' || FUNCTION_SERVICES.includes(service)) respond(null, SERVING);
+  if (service === '' || FUNCTION_SERVICES.includes(service)) respond(null, encodeServing());
   else respond({ code: status.NOT_FOUND, details: 'Unknown service.' });
 };

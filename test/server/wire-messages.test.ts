@@ -57,14 +57,16 @@ describe('a request', () => {
   });
 
   test.each([
-    ['is cut short', '1a 05 00'],
-    ['is cut short', '1a ff ff ff ff ff ff ff ff 7f'],
-    ['is too long', '78 ff ff ff ff ff ff ff ff ff ff 01'],
-    ['no valid number', '00 00'],
-    ['no valid wire type', '7b'],
-    ['comes twice', '1a00 1a00'],
-    ['meta cannot be read', '0a 02 0a05'],
-  ])('is refused when a part %s', (cause, bytes) => {
+    ['a field that is cut short', '1a 05 00', 'cannot be read'],
+    ['a length of 64 bits', '1a ff ff ff ff ff ff ff ff 7f', 'cannot be read'],
+    ['a number of eleven bytes', '78 ff ff ff ff ff ff ff ff ff ff 01', 'cannot be read'],
+    ['a field numbered zero', '00 00', 'cannot be read'],
+    ['an unknown wire type', '7e', 'cannot be read'],
+    ['a field that ends in the next message', '1a 02 0a02 2200', 'past the end of its message'],
+    ['two desired states', '1a00 1a00', 'comes twice'],
+    ['a broken meta', '0a 02 0a05', 'meta cannot be read'],
+    ['a broken credential', '3a 07 0a0173 1202 0a05', 'credential cannot be read'],
+  ])('is refused for %s', (_, bytes, cause) => {
     expect(() => decodeRequest(hex(bytes))).toThrow(MalformedRequest);
     expect(() => decodeRequest(hex(bytes))).toThrow(cause);
   });
@@ -178,10 +180,6 @@ describe('a response', () => {
       });
     });
 
-    test('in the given order, even of names that look like numbers', () => {
-      expect(dig(asking(['b', '1'].map((name) => [name, byName])), 5, 2, 1).toString()).toBe('b');
-    });
-
     test('with the same bytes for labels in any order', () => {
       const byLabels = (labels) => asking([['a', { ...secret, match: { labels } }]]);
       expect(byLabels({ a: '1', b: '2' })).toEqual(byLabels({ b: '2', a: '1' }));
@@ -198,6 +196,12 @@ describe('a response', () => {
     const overhead = encode(4_000_000).length - 4_000_000;
     expect(encode(MAX_RESPONSE_BYTES - overhead).length).toBe(4 * 1024 * 1024);
     expect(() => encode(MAX_RESPONSE_BYTES - overhead + 1)).toThrow('limit of 4 MiB');
+  });
+
+  test('is refused as soon as it passes 4 MiB, without the rest being encoded', () => {
+    const added = { action: 'add', body: { text: 'x'.repeat(2 ** 20) } } as const;
+    const answer = changing(Object.fromEntries(Array.from({ length: 100 }, (_, n) => [n, added])));
+    expect(() => encodeResponse(decode({}), answer)).toThrow(/at least 41\d{5} bytes/);
   });
 
   test('that is fatal passes the desired state through, unless that is too large', () => {

@@ -34,7 +34,7 @@ describe('reading', () => {
     expect([value.keys(), value.at(['a']).text(), value.json()]).toEqual([['a'], 'last', { a: 'last' }]);
   });
 
-  test.each([3, 256, 257, 1000])('every key of an object of %i is found, in any order', (size) => {
+  test.each([3, 32, 33, 1000])('every key of an object of %i is found, in any order', (size) => {
     const keys = Array.from({ length: size }, (_, index) => String(index)).reverse();
     const value = view(
       Buffer.concat([text('0', 'superseded'), ...keys.slice(1).map((key) => text(key, key))]),
@@ -104,6 +104,10 @@ describe('editing', () => {
     ]);
     expect(result.json()).toEqual({ a: { kept: null } });
     expect(result.at(['a']).keys()).toEqual(['kept']);
+  });
+
+  test('half of a surrogate pair is written as a replacement character', () => {
+    expect(valueOf('a\ud800').text()).toBe('a\ufffd');
   });
 
   test('an empty path is the whole document', () => {

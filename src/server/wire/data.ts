@@ -1,7 +1,8 @@
 import type { Data, Value } from '../../model/value.js';
+import { spanOf } from './span.js';
 import { TAGS } from './tags.js';
 import { ABSENT, readValue, WireValue } from './wire-value.js';
-import { spanOf, Writer } from './writer.js';
+import { Writer } from './writer.js';
 
 /** Encodes data and views the result. */
 export function valueOf(data: Data | undefined): WireValue {
@@ -25,13 +26,14 @@ export function writeData(writer: Writer, data: Data | undefined): void {
   else if (isValue(data)) writeValue(writer, data);
   else if (isList(data)) writeList(writer, data, writeData);
   else {
-    writer.open(TAGS.Value.structValue);
-    for (const [key, field] of Object.entries(data)) {
-      if (!isPresent(field)) continue;
-      writeData(writer.openEntry(TAGS.Struct.fields, key), field);
-      writer.closeEntry();
-    }
-    writer.close();
+    writer.message(TAGS.Value.structValue, () => {
+      for (const [key, field] of Object.entries(data)) {
+        if (!isPresent(field)) continue;
+        writer.entry(TAGS.Struct.fields, key, () => {
+          writeData(writer, field);
+        });
+      }
+    });
   }
 }
 
@@ -40,12 +42,12 @@ export function writeList<T>(
   items: readonly T[],
   writeItem: (writer: Writer, item: T) => void,
 ): void {
-  writer.open(TAGS.Value.listValue);
-  for (const item of items) {
-    writeItem(writer.open(TAGS.ListValue.values), item);
-    writer.close();
-  }
-  writer.close();
+  writer.message(TAGS.Value.listValue, () => {
+    for (const item of items)
+      writer.message(TAGS.ListValue.values, () => {
+        writeItem(writer, item);
+      });
+  });
 }
 
 const COPIED: Partial<Record<Value['type'], number>> = {
@@ -56,7 +58,10 @@ const COPIED: Partial<Record<Value['type'], number>> = {
 
 function writeValue(writer: Writer, value: Value): void {
   const tag = COPIED[value.type];
-  if (tag && value instanceof WireValue) writer.open(tag).copy(value).close();
+  if (tag && value instanceof WireValue)
+    writer.message(tag, () => {
+      writer.copy(value);
+    });
   else writeData(writer, value.json());
 }
 

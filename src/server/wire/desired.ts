@@ -2,8 +2,9 @@ import { Ready } from '@crossplane-org/function-sdk-typescript';
 import type { ResourceChange, Response } from '../../function/protocol.js';
 import type { Edit } from '../../model/value.js';
 import { writeBody } from './edits.js';
-import { EMPTY, MapEntry, FieldReader, MalformedRequest, repeatedField, type Span } from './reader.js';
+import { FieldReader, MalformedRequest, MapEntry, repeatedField } from './reader.js';
 import { readBody } from './request.js';
+import { EMPTY, type Span } from './span.js';
 import { TAGS } from './tags.js';
 import type { Writer } from './writer.js';
 
@@ -36,28 +37,26 @@ export function writeDesired(writer: Writer, state: Span, response: Response): v
     writeChange(writer, name, EMPTY, change);
   }
   if (changesComposite) {
-    writeResource(writer.open(TAGS.State.composite), composite ?? EMPTY, compositeEdits, compositeNotReady);
-    writer.close();
+    writer.message(TAGS.State.composite, () => {
+      writeResource(writer, composite ?? EMPTY, compositeEdits, compositeNotReady);
+    });
   }
 }
 
 function writeChange(writer: Writer, name: string, resource: Span, change: ResourceChange): void {
   if (change.action === 'omit') return;
-  writer.openEntry(TAGS.State.resources, name);
-  if (change.action === 'edit') writeResource(writer, resource, change.edits, change.notReady ?? false);
-  else {
-    writeBody(writer.open(TAGS.Resource.resource), change.body, change.edits ?? []);
-    writer.close().varint(TAGS.Resource.ready, Ready.READY_TRUE);
-  }
-  writer.closeEntry();
+  writer.entry(TAGS.State.resources, name, () => {
+    if (change.action === 'edit') writeResource(writer, resource, change.edits, change.notReady ?? false);
+    else {
+      writeBody(writer, TAGS.Resource.resource, change.body, change.edits ?? []);
+      writer.varint(TAGS.Resource.ready, Ready.READY_TRUE);
+    }
+  });
 }
 
 function writeResource(writer: Writer, resource: Span, edits: readonly Edit[], notReady: boolean): void {
   const isEdited = edits.length > 0;
-  if (isEdited) {
-    writeBody(writer.open(TAGS.Resource.resource), readBody(resource), edits);
-    writer.close();
-  }
+  if (isEdited) writeBody(writer, TAGS.Resource.resource, readBody(resource), edits);
   for (const fields = new FieldReader(resource); fields.next();) {
     const isReplaced =
       (isEdited && fields.tag === TAGS.Resource.resource) || (notReady && fields.tag === TAGS.Resource.ready);

@@ -1,20 +1,16 @@
 import type { Data, Edit, Value } from '../../model/value.js';
 import { isPresent, valueOf, writeData, writeList } from './data.js';
-import { EMPTY, MapEntry, FieldReader } from './reader.js';
+import { FieldReader, MapEntry } from './reader.js';
+import { EMPTY, spanOf } from './span.js';
 import { TAGS } from './tags.js';
 import { readStruct, readValue, type WireValue } from './wire-value.js';
-import { spanOf, Writer } from './writer.js';
+import { Writer } from './writer.js';
 
 /** A document while it is edited. Only the places on an edit's path are opened; the rest stays bytes. */
 type Draft = ObjectDraft | ListDraft | Data | undefined;
 
-interface Change {
-  readonly key: string;
-  draft: Draft;
-}
-
 class ObjectDraft {
-  readonly changes: Change[] = [];
+  readonly changes = new Map<string, Draft>();
   constructor(readonly base: WireValue) {}
 }
 
@@ -32,11 +28,11 @@ export function applyEdits(body: Value, edits: readonly Edit[]): Value {
   return readValue(spanOf(writer.finish()));
 }
 
-/** Writes the inside of a google.protobuf.Struct: a body with its edits. An absent body is an empty one. */
-export function writeBody(writer: Writer, body: Data, edits: readonly Edit[]): void {
+/** Writes a google.protobuf.Struct field: a body with its edits. An absent body is an empty one. */
+export function writeBody(writer: Writer, tag: number, body: Data, edits: readonly Edit[]): void {
   const draft = open(draftOf(isPresent(body) ? body : EMPTY_OBJECT, edits));
   if (!(draft instanceof ObjectDraft)) throw new TypeError("A resource's body must be an object.");
-  writeFields(writer, draft);
+  writeObject(writer, tag, draft);
 }
 
 function draftOf(body: Data, edits: readonly Edit[]): Draft {
@@ -64,12 +60,10 @@ function edit(draft: Draft, path: Edit['path'], depth: number, value: Data | und
 
   if (removes && !(place instanceof ObjectDraft)) return draft;
   const object = place instanceof ObjectDraft ? place : new ObjectDraft(EMPTY_OBJECT);
-  const change = object.changes.find(({ key }) => key === step);
-  if (change) change.draft = edit(change.draft, path, depth + 1, value);
-  else {
-    const changed = isLast ? value : edit(object.base.child(step), path, depth + 1, value);
-    object.changes.push({ key: step, draft: changed });
-  }
+  const { base, changes } = object;
+  if (isLast) changes.set(step, value);
+  else
+    changes.set(step, edit(changes.has(step) ? changes.get(step) : base.child(step), path, depth + 1, value));
   return object;
 }
 
@@ -87,28 +81,32 @@ function open(draft: Draft): ObjectDraft | ListDraft | undefined {
 
 function writeDraft(writer: Writer, draft: Draft): void {
   if (draft instanceof ListDraft) writeList(writer, draft.items, writeDraft);
-  else if (draft instanceof ObjectDraft) {
-    writeFields(writer.open(TAGS.Value.structValue), draft);
-    writer.close();
-  } else writeData(writer, draft);
+  else if (draft instanceof ObjectDraft) writeObject(writer, TAGS.Value.structValue, draft);
+  else writeData(writer, draft);
 }
 
 /** A changed key keeps its place, and new keys come last. */
-function writeFields(writer: Writer, { base, changes }: ObjectDraft): void {
-  const written: Change[] = [];
-  const write = (change: Change) => {
-    if (written.includes(change)) return;
-    written.push(change);
-    if (!isOpen(change.draft) && !isPresent(change.draft)) return;
-    writeDraft(writer.openEntry(TAGS.Struct.fields, change.key), change.draft);
-    writer.closeEntry();
+function writeObject(writer: Writer, tag: number, { base, changes }: ObjectDraft): void {
+  const unwritten = new Set(changes.keys());
+  const writeChange = (key: string) => {
+    const draft = changes.get(key);
+    if (!unwritten.delete(key) || !(isOpen(draft) || isPresent(draft))) return;
+    writer.entry(TAGS.Struct.fields, key, () => {
+      writeDraft(writer, draft);
+    });
   };
 
-  for (const fields = new FieldReader(base); fields.next();) {
-    const entry = fields.tag === TAGS.Struct.fields ? new MapEntry(fields) : undefined;
-    const change = entry && changes.find(({ key }) => entry.hasKey(key));
-    if (change) write(change);
-    else writer.copy(fields.field());
-  }
-  changes.forEach(write);
+  writer.message(tag, () => {
+    // The fields between two changes are copied in one piece.
+    let start = base.start;
+    for (const fields = new FieldReader(base); fields.next();) {
+      const key = fields.tag === TAGS.Struct.fields ? new MapEntry(fields).key() : undefined;
+      if (key === undefined || !changes.has(key)) continue;
+      writer.copy({ encoded: base.encoded, start, end: fields.fieldStart });
+      writeChange(key);
+      start = fields.end;
+    }
+    writer.copy({ encoded: base.encoded, start, end: base.end });
+    unwritten.forEach(writeChange);
+  });
 }

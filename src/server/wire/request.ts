@@ -1,9 +1,14 @@
-import { advertiseCapabilities, RunFunctionRequest } from '@crossplane-org/function-sdk-typescript';
+import {
+  advertiseCapabilities,
+  Credentials,
+  RunFunctionRequest,
+} from '@crossplane-org/function-sdk-typescript';
 import type { Request } from '../../function/protocol.js';
-import { EMPTY, MalformedRequest, readList, readMap, singular, type Span } from './reader.js';
+import { MalformedRequest, readList, readMap, singular } from './reader.js';
+import { bytesOf, EMPTY, spanOf, type Span } from './span.js';
 import { TAGS } from './tags.js';
 import { readStruct, type WireValue } from './wire-value.js';
-import { spanOf, Writer } from './writer.js';
+import { Writer } from './writer.js';
 
 /** The handler's request, and the parts of the message that the response is built from. */
 export interface DecodedRequest {
@@ -13,7 +18,10 @@ export interface DecodedRequest {
   readonly desiredState: Span;
 }
 
-/** Locates each resource's body, without decoding any. Throws MalformedRequest. */
+/**
+ * Locates each resource's body, without decoding any. Throws MalformedRequest. The SDK reads only what holds no body:
+ * its decoder throws at 33 levels of nesting, even in a resource that the function would only pass on.
+ */
 export function decodeRequest(bytes: Uint8Array): DecodedRequest {
   const tags = TAGS.RunFunctionRequest;
   const message = spanOf(bytes);
@@ -53,11 +61,18 @@ function readObservedComposite(state: Span): WireValue {
 
 /** The SDK exports no codec for RequestMeta, so this wraps it in an otherwise empty request. */
 function decodeHead(meta: Span): RunFunctionRequest {
-  const head = new Writer().open(TAGS.RunFunctionRequest.meta).copy(meta).close().finish();
+  const writer = new Writer();
+  writer.message(TAGS.RunFunctionRequest.meta, () => {
+    writer.copy(meta);
+  });
+  return decodeWithSdk(RunFunctionRequest, writer.finish(), 'its meta');
+}
+
+function decodeWithSdk<T>(codec: { decode(bytes: Uint8Array): T }, bytes: Uint8Array, what: string): T {
   try {
-    return RunFunctionRequest.decode(head);
+    return codec.decode(bytes);
   } catch {
-    throw new MalformedRequest('its meta cannot be read');
+    throw new MalformedRequest(`${what} cannot be read`);
   }
 }
 
@@ -72,8 +87,6 @@ function readAnswer(resources: Span): WireValue[] {
 
 /** Copies the bytes, so that keeping a credential does not keep the whole request in memory. */
 function readCredentials(credentials: Span): Map<string, Uint8Array> {
-  const data = singular(credentials, TAGS.Credentials.credentialData) ?? EMPTY;
-  return readMap(data, TAGS.CredentialData.data, ({ bytes, start, end }) =>
-    Buffer.from(bytes.subarray(start, end)),
-  );
+  const { credentialData } = decodeWithSdk(Credentials, bytesOf(credentials), 'a credential');
+  return new Map(Object.entries(credentialData?.data ?? {}).map(([key, bytes]) => [key, Buffer.from(bytes)]));
 }

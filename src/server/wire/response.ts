@@ -1,5 +1,5 @@
 import {
-  ResourceSelector,
+  type ResourceSelector,
   RunFunctionResponse,
   Severity,
   Status,
@@ -7,16 +7,16 @@ import {
 } from '@crossplane-org/function-sdk-typescript';
 import { fatal } from '../../function/fatal.js';
 import type { Response } from '../../function/protocol.js';
-import { checkResponseSize, MAX_RESPONSE_BYTES } from '../../model/limits.js';
+import { checkResponseSize } from '../../model/limits.js';
 import { sortedByKey } from '../../model/order.js';
+import { Problem } from '../../model/problem.js';
 import type { Requirements, Selector } from '../../model/requirements.js';
-import type { Edit } from '../../model/value.js';
 import { writeDesired } from './desired.js';
 import { writeBody } from './edits.js';
-import { EMPTY } from './reader.js';
 import type { DecodedRequest } from './request.js';
+import { EMPTY, spanOf } from './span.js';
 import { TAGS } from './tags.js';
-import { ABSENT, type WireValue } from './wire-value.js';
+import { ABSENT } from './wire-value.js';
 import { Writer } from './writer.js';
 
 const SEVERITIES = {
@@ -31,40 +31,36 @@ const STATUSES = {
   Unknown: Status.STATUS_CONDITION_UNKNOWN,
 };
 
-export function encodeResponse(decoded: DecodedRequest, response: Response): Buffer {
-  const writer = writeResponse(decoded, response);
-  checkResponseSize(writer.size);
+/** Throws a TooLarge problem past 4 MiB. */
+export function encodeResponse({ tag, context, desiredState }: DecodedRequest, response: Response): Buffer {
+  const tags = TAGS.RunFunctionResponse;
+  const { contextEdits = [] } = response;
+  const writer = new Writer(checkResponseSize);
+  writer.copy(spanOf(encodeHead(tag, response)));
+  writer.message(tags.desired, () => {
+    writeDesired(writer, desiredState, response);
+  });
+  if (contextEdits.length > 0) writeBody(writer, tags.context, context, contextEdits);
+  else if (context.type !== 'absent')
+    writer.message(tags.context, () => {
+      writer.copy(context);
+    });
   return writer.finish();
 }
 
 /** A response that stops the pipeline. The desired state and context pass through, if they fit in 4 MiB. */
 export function encodeFatal(decoded: DecodedRequest, reason: string, message: string): Buffer {
   const response = fatal(reason, message);
-  const whole = writeResponse(decoded, response);
-  if (whole.size <= MAX_RESPONSE_BYTES) return whole.finish();
-  return writeResponse({ ...decoded, context: ABSENT, desiredState: EMPTY }, response).finish();
-}
-
-function writeResponse({ tag, context, desiredState }: DecodedRequest, response: Response): Writer {
-  const tags = TAGS.RunFunctionResponse;
-  const writer = new Writer().raw(encodeHead(tag, response));
-  writeDesired(writer.open(tags.desired), desiredState, response);
-  writer.close();
-  writeContext(writer, context, response.contextEdits ?? []);
-  writeRequirements(writer, response.requirements);
-  return writer;
-}
-
-function writeContext(writer: Writer, context: WireValue, edits: readonly Edit[]): void {
-  if (context.type === 'absent' && edits.length === 0) return;
-  writer.open(TAGS.RunFunctionResponse.context);
-  if (edits.length === 0) writer.copy(context);
-  else writeBody(writer, context, edits);
-  writer.close();
+  try {
+    return encodeResponse(decoded, response);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return encodeResponse({ ...decoded, context: ABSENT, desiredState: EMPTY }, response);
+  }
 }
 
 /** The fields that hold no body. */
-function encodeHead(tag: string, { ttlSeconds, results, conditions }: Response): Uint8Array {
+function encodeHead(tag: string, { ttlSeconds, results, conditions, requirements }: Response): Uint8Array {
   const ttlMilliseconds = Math.round(ttlSeconds * 1000);
   return RunFunctionResponse.encode({
     meta: {
@@ -85,26 +81,23 @@ function encodeHead(tag: string, { ttlSeconds, results, conditions }: Response):
       target: Target.TARGET_COMPOSITE_AND_CLAIM,
     })),
     desired: undefined,
-    requirements: undefined,
+    requirements: requirementsOf(requirements),
   }).finish();
 }
 
-/** Crossplane calls again if these differ from the last call's, even only in order or as empty against absent. */
-function writeRequirements(writer: Writer, { resources, extraResources }: Requirements): void {
-  if (resources.size + extraResources.size === 0) return;
-  writer.open(TAGS.RunFunctionResponse.requirements);
-  writeSelectors(writer, TAGS.Requirements.extraResources, extraResources);
-  writeSelectors(writer, TAGS.Requirements.resources, resources);
-  writer.close();
+/** Crossplane calls again if these differ from the last call's, even only as empty against absent. */
+function requirementsOf({ resources, extraResources }: Requirements): RunFunctionResponse['requirements'] {
+  if (resources.size + extraResources.size === 0) return undefined;
+  return { resources: selectorsOf(resources), extraResources: selectorsOf(extraResources), schemas: {} };
 }
 
-function writeSelectors(writer: Writer, tag: number, selectors: ReadonlyMap<string, Selector>): void {
-  for (const [name, { apiVersion, kind, namespace, match }] of selectors) {
-    const by =
-      'name' in match ? { matchName: match.name } : { matchLabels: { labels: sorted(match.labels) } };
-    const selector = ResourceSelector.encode({ apiVersion, kind, namespace, ...by }).finish();
-    writer.openEntry(tag, name).raw(selector).closeEntry();
-  }
+function selectorsOf(selectors: ReadonlyMap<string, Selector>): Record<string, ResourceSelector> {
+  return Object.fromEntries([...selectors].map(([name, selector]) => [name, selectorOf(selector)]));
+}
+
+function selectorOf({ apiVersion, kind, namespace, match }: Selector): ResourceSelector {
+  const by = 'name' in match ? { matchName: match.name } : { matchLabels: { labels: sorted(match.labels) } };
+  return { apiVersion, kind, namespace, ...by };
 }
 
 /** Labels come from a Struct, whose order changes from call to call. */

@@ -1,8 +1,10 @@
-export const WireType = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
+const WireType = { varint: 0, fixed64: 1, delimited: 2 } as const;
 
 const varint = (field: number) => (field << 3) | WireType.varint;
 const fixed64 = (field: number) => (field << 3) | WireType.fixed64;
 const delimited = (field: number) => (field << 3) | WireType.delimited;
+
+export const fieldNumberOf = (tag: number) => tag >>> 3;
 
 /** The tags of the fields that are read or written by hand. A test checks them against proto/. */
 export const TAGS = {
@@ -16,13 +18,10 @@ export const TAGS = {
     credentials: delimited(7),
     requiredResources: delimited(8),
   },
-  RunFunctionResponse: { desired: delimited(2), context: delimited(4), requirements: delimited(5) },
-  Requirements: { extraResources: delimited(1), resources: delimited(2) },
+  RunFunctionResponse: { desired: delimited(2), context: delimited(4) },
   State: { composite: delimited(1), resources: delimited(2) },
   Resource: { resource: delimited(1), ready: varint(3) },
   Resources: { items: delimited(1) },
-  Credentials: { credentialData: delimited(1) },
-  CredentialData: { data: delimited(1) },
   HealthCheckRequest: { service: delimited(1) },
   HealthCheckResponse: { status: varint(1) },
   Struct: { fields: delimited(1) },

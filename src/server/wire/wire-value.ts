@@ -1,48 +1,46 @@
 import { Problem } from '../../model/problem.js';
 import { MAX_BODY_DEPTH, type Json, type Path, type Value } from '../../model/value.js';
-import { EMPTY, MapEntry, FieldReader, readList, readMap, repeatedField, type Span } from './reader.js';
+import { FieldReader, MapEntry, readList, readMap, repeatedField } from './reader.js';
+import { bytesOf, EMPTY, textOf, type Encoded, type Span } from './span.js';
 import { TAGS } from './tags.js';
 import { countWork } from './time-slice.js';
 
-// Lookups are the hot path. One never starts while another is reading, so they can share their readers.
-const sharedFields = new FieldReader(EMPTY);
-const sharedKinds = new FieldReader(EMPTY);
-
-/** An index is many times the size of its entries' bytes, so a larger object is scanned at each lookup. */
-const MAX_INDEXED_ENTRIES = 256;
+/** Up to this many keys, comparing the bytes of each is quicker than decoding them all for a Map. */
+const MAX_LISTED_KEYS = 32;
 /** Kinds and names are read many times. Content is read once, and keeping it would double its memory. */
 const MAX_KEPT_TEXT_BYTES = 256;
 
-/** An entry in an object's index, which is a linked list from the last entry to the first. */
+/** An entry of an object. */
 class Member extends MapEntry {
-  /** Kept so that the next path through it finds its index. */
+  /** Kept so that the next path through it finds what has been read below it. */
   value: WireValue | undefined;
-  previous: Member | undefined;
 }
 
 /** A Value over protobuf bytes. As a Span it is the payload: a Struct, a ListValue, text or a scalar. */
 export class WireValue implements Value, Span {
-  readonly bytes: Buffer;
+  readonly encoded: Encoded;
   readonly start: number;
   readonly end: number;
-  private index: Member | undefined;
+  // Each object and list is read once, however many lookups pass through it.
+  private members: Member[] | Map<string, Member> | undefined;
+  private listItems: WireValue[] | undefined;
   private decodedText: string | undefined;
 
   constructor(
     readonly type: Value['type'],
     payload: Span,
   ) {
-    this.bytes = payload.bytes;
+    this.encoded = payload.encoded;
     this.start = payload.start;
     this.end = payload.end;
   }
 
   at(path: Path): WireValue {
-    return path.reduce<WireValue>((place, step) => place.child(step), this);
+    return path.reduce(childOf, this);
   }
 
   child(step: string | number): WireValue {
-    return typeof step === 'string' ? this.field(step) : this.item(step);
+    return typeof step === 'string' ? this.field(step) : (this.readItems()[step] ?? ABSENT);
   }
 
   keys(): string[] {
@@ -50,7 +48,7 @@ export class WireValue implements Value, Span {
   }
 
   items(): WireValue[] {
-    return this.type === 'list' ? readList(this, TAGS.ListValue.values, readValue) : [];
+    return [...this.readItems()];
   }
 
   text(): string | undefined {
@@ -68,48 +66,26 @@ export class WireValue implements Value, Span {
   private string(): string {
     // The caller goes on to decode, unpack or hash it, so each byte counts as work.
     countWork(this.size());
-    if (this.size() > MAX_KEPT_TEXT_BYTES) return this.bytes.toString('utf8', this.start, this.end);
-    return (this.decodedText ??= this.bytes.toString('utf8', this.start, this.end));
+    if (this.size() > MAX_KEPT_TEXT_BYTES) return textOf(this);
+    return (this.decodedText ??= textOf(this));
   }
 
   /** The last entry with a key wins. */
   private field(key: string): WireValue {
     if (this.type !== 'object') return ABSENT;
-    const member = this.index ? lastWithKey(this.index, key) : this.scan(key);
+    const members = (this.members ??= readMembers(this));
+    const member = Array.isArray(members) ? lastWithKey(members, key) : members.get(key);
     return member ? (member.value ??= readValue(member)) : ABSENT;
   }
 
-  /** Finds the key by reading every entry, and keeps them as the index for later lookups. */
-  private scan(key: string): Member | undefined {
-    let last: Member | undefined;
-    let found: Member | undefined;
-    let count = 0;
-    sharedFields.enter(this);
-    while (sharedFields.next()) {
-      if (sharedFields.tag !== TAGS.Struct.fields) continue;
-      const member = new Member(sharedFields);
-      if (member.hasKey(key)) found = member;
-      if (++count <= MAX_INDEXED_ENTRIES) member.previous = last;
-      last = member;
-    }
-    if (count <= MAX_INDEXED_ENTRIES) this.index = last;
-    return found;
-  }
-
-  private item(index: number): WireValue {
-    if (this.type !== 'list') return ABSENT;
-    let seen = 0;
-    sharedFields.enter(this);
-    while (sharedFields.next()) {
-      if (sharedFields.tag === TAGS.ListValue.values && seen++ === index) return readValue(sharedFields);
-    }
-    return ABSENT;
+  private readItems(): readonly WireValue[] {
+    return this.type === 'list' ? (this.listItems ??= readList(this, TAGS.ListValue.values, readValue)) : [];
   }
 
   private decode(levelsLeft: number): Json {
     if (this.type === 'string') return this.string();
-    if (this.type === 'number') return this.bytes.readDoubleLE(this.start);
-    if (this.type === 'boolean') return this.bytes.subarray(this.start, this.end).some((byte) => byte & 0x7f);
+    if (this.type === 'number') return this.encoded.bytes.readDoubleLE(this.start);
+    if (this.type === 'boolean') return bytesOf(this).some((byte) => byte & 0x7f);
     if (this.type !== 'list' && this.type !== 'object') return null;
     if (levelsLeft === 0) {
       throw new Problem('TooLarge', `An object is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`);
@@ -132,20 +108,32 @@ export function readStruct(struct: Span | undefined): WireValue {
 /** Views a google.protobuf.Value. Like Crossplane, it reads one with no field set as null. */
 export function readValue(message: Span): WireValue {
   let value: WireValue | undefined;
-  sharedKinds.enter(message);
-  while (sharedKinds.next()) {
-    const type = typeOf(sharedKinds.tag);
+  for (const fields = new FieldReader(message); fields.next();) {
+    const type = typeOf(fields.tag);
     if (!type) continue;
     if (value) throw repeatedField();
-    value = new WireValue(type, sharedKinds);
+    value = new WireValue(type, fields);
   }
   return value ?? NULL;
 }
 
-function lastWithKey(last: Member, key: string): Member | undefined {
-  let member: Member | undefined = last;
-  while (member && !member.hasKey(key)) member = member.previous;
-  return member;
+function childOf(place: WireValue, step: string | number): WireValue {
+  return place.child(step);
+}
+
+function readMembers(struct: Span): Member[] | Map<string, Member> {
+  const members = readList(struct, TAGS.Struct.fields, (entry) => new Member(entry));
+  if (members.length <= MAX_LISTED_KEYS) return members;
+  const byKey = new Map<string, Member>();
+  for (const member of members) byKey.set(member.key(), member);
+  return byKey;
+}
+
+function lastWithKey(members: readonly Member[], key: string): Member | undefined {
+  for (let index = members.length - 1; index >= 0; index--) {
+    if (members[index]?.hasKey(key)) return members[index];
+  }
+  return undefined;
 }
 
 function typeOf(tag: number): Value['type'] | undefined {

@@ -54,15 +54,41 @@ function ownedFields(object: Value, fields: Value): Record<string, Data> {
 }
 
 function ownedItems(list: Value, fields: Value): Data[] {
-  const isSame = (value: Value, json: Json) => JSON.stringify(value.json()) === JSON.stringify(json);
-  const selects = (key: string, item: Value) => {
-    if (key.startsWith('v:')) return isSame(item, JSON.parse(key.slice(2)) as Json);
-    if (!key.startsWith('k:')) return false;
-    const itemKeys = Object.entries(JSON.parse(key.slice(2)) as Record<string, Json>);
-    return itemKeys.every(([name, json]) => isSame(item.at([name]), json));
-  };
+  const keyOf = keyFinder(fields.keys());
   return list.items().flatMap((item) => {
-    const key = fields.keys().find((it) => selects(it, item));
+    const key = keyOf(item);
     return key === undefined ? [] : [owned(item, fields.at([key]))];
   });
 }
+
+/** Returns a function that finds which of the keys selects a list item, without trying each in turn. */
+function keyFinder(keys: readonly string[]): (item: Value) => string | undefined {
+  const byIdentity = new Map<string, string>();
+  // The list's schema names its key fields, so all keys have the same ones, unless an item leaves one out.
+  const nameLists = new Map<string, string[]>();
+  for (const key of keys.filter((it) => /^[kv]:/.test(it))) {
+    const json = JSON.parse(key.slice(2)) as Json;
+    if (key.startsWith('v:')) byIdentity.set(valueIdentity(json), key);
+    else {
+      const keyFields = json as Record<string, Json>;
+      const names = Object.keys(keyFields).sort();
+      nameLists.set(JSON.stringify(names), names);
+      byIdentity.set(
+        keyIdentity(names, (name) => keyFields[name]),
+        key,
+      );
+    }
+  }
+  const mostNamesFirst = [...nameLists.values()].sort((a, b) => b.length - a.length);
+  return (item) => {
+    if (mostNamesFirst.length === 0) return byIdentity.get(valueIdentity(item.json()));
+    return mostNamesFirst
+      .map((names) => byIdentity.get(keyIdentity(names, (name) => item.at([name]).json())))
+      .find((key) => key !== undefined);
+  };
+}
+
+const valueIdentity = (json: Json | undefined) => `v:${JSON.stringify(json)}`;
+
+const keyIdentity = (names: readonly string[], read: (name: string) => Json | undefined) =>
+  `k:${JSON.stringify(names.map((name) => ({ name, value: read(name) })))}`;

@@ -55,3 +55,18 @@ test('with no record of an apply, all but the status and what the API server set
     status: undefined,
   });
 });
+
+test('an item that leaves a key field out is not taken for one that has it', () => {
+  const ports = [
+    { port: 53, protocol: 'UDP', name: 'udp', nodePort: 1 },
+    { port: 53, name: 'plain', nodePort: 2 },
+    { port: 54, protocol: 'UDP' },
+  ];
+  const owned = {
+    'k:{"port":53}': { 'f:nodePort': {} },
+    'k:{"protocol":"UDP","port":53}': { 'f:name': {} },
+  };
+  const entry = { ...managedFields[1], fieldsV1: { 'f:ports': owned } };
+  const applied = asLastApplied(valueOf({ metadata: { managedFields: [entry] }, ports }));
+  expect(valueOf(applied).at(['ports']).json()).toEqual([{ name: 'udp' }, { nodePort: 2 }]);
+});

@@ -114,6 +114,25 @@ describe('a response', () => {
     expect(reply({}, answer).desired.composite).toEqual({ ready: false });
   });
 
+  test("keeps the observed XR's connection details only when it is told to", () => {
+    const details = { address: '10.0.0.1', url: 'https://10.0.0.1', user: 'root' };
+    const observed = { composite: { resource: { is: 'observed' }, connectionDetails: details } };
+    // What an earlier step makes of a machine that it does not observe.
+    const connectionDetails = { address: '', url: 'https://', added: 'new' };
+    const desired = { composite: { ...resource, connectionDetails } };
+    const keeping = response({ keepsConnectionDetails: true });
+    expect(reply({ observed, desired }, keeping).desired.composite).toEqual({
+      ...resource,
+      connectionDetails: { ...details, added: 'new' },
+    });
+    expect(reply({ observed }, keeping).desired.composite).toEqual({ connectionDetails: details });
+    expect(reply({ observed, desired }, response({ compositeEdits: edits })).desired.composite).toMatchObject(
+      {
+        connectionDetails,
+      },
+    );
+  });
+
   test('edits the context and the desired composite, whether or not the request has them', () => {
     const answer = response({ contextEdits: edits, compositeEdits: edits });
     const edited = reply({ context: { kind: 'Box' }, desired: { composite: resource } }, answer);

@@ -3,19 +3,19 @@ import type { ResourceChange, Response } from '../../function/protocol.js';
 import type { Edit } from '../../model/value.js';
 import { writeBody } from './edits.js';
 import { FieldReader, MalformedRequest, MapEntry, repeatedField } from './reader.js';
-import { readBody } from './request.js';
+import { readBody, type DecodedRequest } from './request.js';
 import { EMPTY, type Span } from './span.js';
 import { TAGS } from './tags.js';
 import type { Writer } from './writer.js';
 
 /** Writes the inside of the desired State: a copy of the request's bytes, except where the response changes them. */
-export function writeDesired(writer: Writer, state: Span, response: Response): void {
-  const { resources, compositeNotReady, compositeEdits = [] } = response;
-  const changesComposite = compositeNotReady || compositeEdits.length > 0;
+export function writeDesired(writer: Writer, decoded: DecodedRequest, response: Response): void {
+  const { resources, compositeNotReady, compositeEdits = [], keepsConnectionDetails = false } = response;
+  const changesComposite = compositeNotReady || compositeEdits.length > 0 || keepsConnectionDetails;
   const written = new Set<string>();
   let composite: Span | undefined;
 
-  for (const fields = new FieldReader(state); fields.next();) {
+  for (const fields = new FieldReader(decoded.desiredState); fields.next();) {
     if (fields.tag === TAGS.State.resources) {
       const entry = new MapEntry(fields);
       const name = entry.key();
@@ -39,7 +39,15 @@ export function writeDesired(writer: Writer, state: Span, response: Response): v
   if (changesComposite) {
     writer.message(TAGS.State.composite, () => {
       writeResource(writer, composite ?? EMPTY, compositeEdits, compositeNotReady);
+      if (keepsConnectionDetails) copyConnectionDetails(writer, decoded.observedComposite);
     });
+  }
+}
+
+/** In a protobuf map the last entry with a key wins, so these replace what was written before them. */
+function copyConnectionDetails(writer: Writer, resource: Span): void {
+  for (const fields = new FieldReader(resource); fields.next();) {
+    if (fields.tag === TAGS.Resource.connectionDetails) writer.copy(fields.field());
   }
 }
 

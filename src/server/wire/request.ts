@@ -16,6 +16,8 @@ export interface DecodedRequest {
   readonly tag: string;
   readonly context: WireValue;
   readonly desiredState: Span;
+  /** The observed XR's Resource message, which also holds its connection details. */
+  readonly observedComposite: Span;
 }
 
 /**
@@ -27,12 +29,13 @@ export function decodeRequest(bytes: Uint8Array): DecodedRequest {
   const message = spanOf(bytes);
   const head = decodeHead(singular(message, tags.meta) ?? EMPTY);
   const observedState = singular(message, tags.observed) ?? EMPTY;
+  const observedComposite = compositeOf(observedState);
   const desiredState = singular(message, tags.desired) ?? EMPTY;
   const context = readStruct(singular(message, tags.context));
   return {
     request: {
       input: readStruct(singular(message, tags.input)),
-      composite: readObservedComposite(observedState),
+      composite: readBody(observedComposite),
       observed: readMap(observedState, TAGS.State.resources, readBody),
       desired: readMap(desiredState, TAGS.State.resources, readBody),
       context,
@@ -47,16 +50,17 @@ export function decodeRequest(bytes: Uint8Array): DecodedRequest {
     tag: head.meta?.tag ?? '',
     context,
     desiredState,
+    observedComposite,
   };
 }
 
 /** The observed XR alone. Throws MalformedRequest. */
 export function decodeComposite(bytes: Uint8Array): WireValue {
-  return readObservedComposite(singular(spanOf(bytes), TAGS.RunFunctionRequest.observed) ?? EMPTY);
+  return readBody(compositeOf(singular(spanOf(bytes), TAGS.RunFunctionRequest.observed) ?? EMPTY));
 }
 
-function readObservedComposite(state: Span): WireValue {
-  return readBody(singular(state, TAGS.State.composite) ?? EMPTY);
+function compositeOf(state: Span): Span {
+  return singular(state, TAGS.State.composite) ?? EMPTY;
 }
 
 /** The SDK exports no codec for RequestMeta, so this wraps it in an otherwise empty request. */

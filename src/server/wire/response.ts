@@ -32,13 +32,14 @@ const STATUSES = {
 };
 
 /** Throws a TooLarge problem past 4 MiB. */
-export function encodeResponse({ tag, context, desiredState }: DecodedRequest, response: Response): Buffer {
+export function encodeResponse(decoded: DecodedRequest, response: Response): Buffer {
+  const { tag, context } = decoded;
   const tags = TAGS.RunFunctionResponse;
   const { contextEdits = [] } = response;
   const writer = new Writer(checkResponseSize);
   writer.copy(spanOf(encodeHead(tag, response)));
   writer.message(tags.desired, () => {
-    writeDesired(writer, desiredState, response);
+    writeDesired(writer, decoded, response);
   });
   if (contextEdits.length > 0) writeBody(writer, tags.context, context, contextEdits);
   else if (context.type !== 'absent')

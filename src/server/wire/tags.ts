@@ -20,7 +20,7 @@ export const TAGS = {
   },
   RunFunctionResponse: { desired: delimited(2), context: delimited(4) },
   State: { composite: delimited(1), resources: delimited(2) },
-  Resource: { resource: delimited(1), ready: varint(3) },
+  Resource: { resource: delimited(1), connectionDetails: delimited(2), ready: varint(3) },
   Resources: { items: delimited(1) },
   HealthCheckRequest: { service: delimited(1) },
   HealthCheckResponse: { status: varint(1) },

@@ -75,11 +75,11 @@ async function startFleet(running: Group, { kube }: Cluster, size: number) {
 export type Rollout = Awaited<ReturnType<typeof measureRollout>>;
 
 /** Edits the fleet's ConfigMap, and measures from then until every machine is replaced and no ticket is left. */
-export async function measureRollout(size: number, bundle?: string) {
+export async function measureRollout(size: number) {
   const running = new Group();
   try {
     const cluster = running.add(await startCluster(2));
-    const userdata = await cluster.install('function-userdata', { bundle });
+    const userdata = await cluster.install('function-userdata');
     await cluster.install('function-go-templating');
     const { provider, publish, xrs } = await startFleet(running, cluster, size);
     const tickets = running.add(

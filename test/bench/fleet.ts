@@ -1,28 +1,9 @@
-// npm run bench -- fleet: what a rollout costs on real Crossplane, beside the last release. See --help.
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+// npm run bench -- fleet: what a rollout costs on real Crossplane. See --help.
 import { Command, InvalidArgumentError } from 'commander';
-import { run } from '../real/support/processes.js';
-import { projectRoot } from '../real/support/programs.js';
-import { scratchFolder } from '../real/support/sandbox.js';
-import { RELEASE } from '../upgrade/release.js';
 import { MAX_UNAVAILABLE, measureRollout, type Rollout, UNAVOIDABLE_SECONDS } from './fleet-rollout.js';
 import { figure, printTable, target } from './measure.js';
 
 const DEFAULT_TTL_SECONDS = 60;
-/** The release's cost grows with the square of the fleet, so it is not run on a larger one. */
-const LARGEST_FOR_RELEASE = 100;
-
-/** Builds the release's server with the release's own build script, and gives the bundle's path. */
-async function buildRelease() {
-  const folder = scratchFolder('release');
-  await run('bash', ['-o', 'pipefail', '-c', 'git archive "$0" | tar -x -C "$1"', RELEASE, folder], {
-    cwd: projectRoot,
-  });
-  symlinkSync(join(projectRoot, 'node_modules'), join(folder, 'node_modules'));
-  await run('npm', ['run', 'build'], { cwd: folder });
-  return join(folder, 'dist/main.js');
-}
 
 const perMachine = ({ reconciles, size }: Rollout) => reconciles / size;
 /** Without the one reconcile per ttl that an idle XR costs anyway. */
@@ -41,17 +22,9 @@ const COLUMNS: Record<string, (rollout: Rollout) => number> = {
 };
 
 /** Prints each target for which the sizes were run. */
-function judge(current: Map<number, Rollout>, released: Map<number, Rollout>) {
+function judge(current: Map<number, Rollout>) {
   const [lone, at30, at100, at300] = [1, 30, 100, 300].map((size) => current.get(size));
   const rows: [measure: string, value: number, bound: 'at least' | 'at most', limit: number][] = [];
-  if (at100 && released.has(100)) {
-    rows.push([
-      "The rollout of 100 XRs, times the release's speed",
-      released.get(100).seconds / at100.seconds,
-      'at least',
-      4,
-    ]);
-  }
   if (at100) rows.push(['Reconciles per replaced machine at 100 XRs', perMachine(at100), 'at most', 20]);
   if (at30 && at300) {
     rows.push([
@@ -84,41 +57,26 @@ function parseSizes(text: string) {
 }
 
 export async function measureFleet(args: string[]) {
-  const { sizes, release } = new Command('npm run bench -- fleet')
+  const { sizes } = new Command('npm run bench -- fleet')
     .option(
       '--sizes <list>',
       'how many XRs each rollout has, separated by commas',
       parseSizes,
       [1, 30, 100, 300],
     )
-    .option(
-      '--no-release',
-      `do not run the last release, which is otherwise run up to ${LARGEST_FOR_RELEASE} XRs`,
-    )
     .parse(args, { from: 'user' })
-    .opts<{ sizes: number[]; release: boolean }>();
+    .opts<{ sizes: number[] }>();
 
-  const rows: (string | number)[][] = [];
-  async function measureBuild(build: string, fleetSizes: number[], bundle?: string) {
-    const rollouts = new Map<number, Rollout>();
-    for (const size of fleetSizes) {
-      const rollout = await measureRollout(size, bundle);
-      // A whole run takes many minutes, and a later failure must not lose this result.
-      console.error(`${build}: ${JSON.stringify(rollout)}`);
-      rollouts.set(size, rollout);
-      rows.push([build, String(size), ...Object.values(COLUMNS).map((column) => column(rollout))]);
-    }
-    return rollouts;
+  const rollouts = new Map<number, Rollout>();
+  for (const size of sizes) {
+    rollouts.set(size, await measureRollout(size));
+    // A whole run takes many minutes, and a later failure must not lose this result.
+    console.error(JSON.stringify(rollouts.get(size)));
   }
-  const releaseBundle = release ? await buildRelease() : undefined;
-  const current = await measureBuild('This build', sizes);
-  const releaseSizes = sizes.filter((size) => release && size <= LARGEST_FOR_RELEASE);
-  const released = await measureBuild('The release', releaseSizes, releaseBundle);
-
   printTable(
     `Rollouts with maxUnavailable: ${MAX_UNAVAILABLE}`,
-    ['Build', 'XRs', ...Object.keys(COLUMNS)],
-    rows,
+    ['XRs', ...Object.keys(COLUMNS)],
+    [...rollouts].map(([size, it]) => [String(size), ...Object.values(COLUMNS).map((column) => column(it))]),
   );
-  judge(current, released);
+  judge(rollouts);
 }

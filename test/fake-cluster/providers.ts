@@ -2,6 +2,7 @@
 import { machineStatus } from '../real/support/machine-status.js';
 import { unwrapped } from '../support/kinds/decoding.js';
 import { guestOf, manifestIn, rowOf } from '../support/kinds/machines.js';
+import { EXTERNAL_NAME, instanceStatus, lateInitialised, POLL_MS, triggerOf } from '../support/upjet.js';
 import type { Body } from '../support/wire.js';
 import { serialOf, type ApiServer } from './api-server.js';
 import { Controller, RETRY_MS, type Clock } from './controller.js';
@@ -12,6 +13,9 @@ import { isEqual, isTerminating } from './objects.js';
 export const NEVER_READY = 'never-ready';
 /** User data with this text leaves a machine in its cloud's error state. An InstanceV2 then still says Ready. */
 export const BOOT_ERROR = 'boot-error';
+/** An InstanceV2 with this text comes up, and goes to the error state `FAILS_AFTER_MS` later. */
+export const FAILS_LATER = 'fails-later';
+export const FAILS_AFTER_MS = 10_000;
 
 /** The real machine behind an object. */
 export interface Server {
@@ -27,6 +31,8 @@ export interface Server {
   /** The generation of the object that its status describes. */
   generation?: number;
   hostState?: HostState;
+  /** What upjet knows of an InstanceV2: the `userData` that it created it with, and when and why it last looked. */
+  upjet?: { userData: string | undefined; trigger?: string; lookedAt?: number; powerState?: string };
 }
 
 /** The names of the Secrets that a machine's provider would read. */
@@ -119,20 +125,42 @@ export class Providers extends Controller {
       if (content === undefined && server.runs === undefined) return this.clock.now + RETRY_MS;
       if (content !== undefined && content !== server.runs) {
         Object.assign(server, { runs: content, boots: server.boots + 1, busyUntil: this.later() });
+        if (object.kind === 'InstanceV2') server.upjet = { userData: object.spec.forProvider.userData };
         this.#report(object, server, false);
         return server.busyUntil;
       }
     }
     if (this.clock.now < server.busyUntil) return server.busyUntil;
+    if (server.upjet && !server.runs.includes(NEVER_READY)) return this.#observeInstance(object, server);
     const isReported = server.ready && server.generation === object.metadata.generation;
     if (!isReported && boots(server.runs)) this.#report(object, server, true);
-    else if (server.runs.includes(BOOT_ERROR) && object.kind === 'InstanceV2') {
-      // Terraform keeps the failed server's ID, so upjet says Ready and late-initialises the power state.
-      const error = { powerState: 'error' };
-      const status = { ...statusOf(object, true), atProvider: { ...identityOf(object), ...error } };
-      this.api.patch(object, { spec: { forProvider: error }, status });
-    }
     return undefined;
+  }
+
+  /** An InstanceV2 shows its server as it was when upjet last looked, which is after a write and at each poll. */
+  #observeInstance(object: Body, server: Server): number | undefined {
+    const { upjet } = server;
+    const { now } = this.clock;
+    const trigger = triggerOf(object);
+    const lookedAt = trigger === upjet.trigger ? now - ((now - upjet.lookedAt) % POLL_MS) : now;
+    Object.assign(upjet, { trigger, lookedAt });
+
+    const failsAt = server.busyUntil + lifetimeOf(server.runs);
+    const powerState = lookedAt < failsAt ? 'active' : 'error';
+    server.ready = now < failsAt;
+    if (powerState !== upjet.powerState || server.generation !== object.metadata.generation) {
+      const id = cloudIdOf(object);
+      const found = { id, address: addressOfMachine(object), userData: upjet.userData, powerState } as const;
+      const filled = this.api.patch(object, {
+        metadata: { annotations: { [EXTERNAL_NAME]: object.metadata.annotations?.[EXTERNAL_NAME] ?? id } },
+        spec: { forProvider: lateInitialised(object, found) },
+      });
+      this.api.patch(object, { status: instanceStatus(filled, found) });
+      server.generation = filled.metadata.generation;
+      upjet.powerState = powerState;
+    }
+    // A poll that would find nothing new is left out, so that an idle fleet costs nothing.
+    return powerState === 'active' && failsAt < Infinity ? lookedAt + POLL_MS : undefined;
   }
 
   /** A host reads its user data each time that it is provisioned, and runs nothing once it is deprovisioned. */
@@ -160,10 +188,11 @@ export class Providers extends Controller {
     Object.assign(server, { ready, generation: object.metadata.generation });
     const status = statusOf(object, ready);
     if (ready && object.kind !== 'Object' && object.spec.forProvider)
-      status.atProvider = { ...identityOf(object), ...status.atProvider };
+      status.atProvider = { id: cloudIdOf(object), ...status.atProvider };
     for (const key in more) status[key] = { ...status[key], ...more[key] };
     const echoed = { apiVersion: object.apiVersion, spec: JSON.parse(JSON.stringify(object.spec)), status };
-    if (object.kind !== 'Object') rowOf(object).echo?.(echoed, guestOf(object, this.#secretsFor(object)));
+    if (object.kind !== 'Object' && !server.upjet)
+      rowOf(object).echo?.(echoed, guestOf(object, this.#secretsFor(object)));
     this.api.patch(object, { ...echoed, metadata: { finalizers: ['provider'] } });
   }
 
@@ -179,10 +208,11 @@ export class Providers extends Controller {
 /** Whether a machine with this user data comes up. */
 export const boots = (content: string) => !content.includes(NEVER_READY) && !content.includes(BOOT_ERROR);
 
-const identityOf = (object: Body) => ({
-  id: cloudIdOf(object),
-  ...(object.kind === 'InstanceV2' && { accessIpV4: addressOfMachine(object) }),
-});
+/** How long an InstanceV2 with this user data runs before it goes to the error state. */
+function lifetimeOf(content: string): number {
+  if (content.includes(BOOT_ERROR)) return 0;
+  return content.includes(FAILS_LATER) ? FAILS_AFTER_MS : Infinity;
+}
 
 /** Without the time of day, which would make a seed's replay differ. */
 function statusOf(object: Body, ready: boolean): Body {

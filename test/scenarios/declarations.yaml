@@ -35,7 +35,7 @@
     then:
       ready: Available
       machines:
-        own: {runs: B, forProvider: [availabilityZone, flavorId, flavorName, imageName, name, powerState, userData]}
+        own: {runs: B, forProvider: [availabilityZone, flavorName, imageId, imageName, name, network, powerState, userData]}
         plain: {runs: A}
 
 - name: a Secret and a ConfigMap of one name are unrelated

@@ -1,8 +1,10 @@
 import type { Carrier } from '../model/recipe.js';
 import { isSet } from '../model/value.js';
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
 import {
+  atProvider,
   bothScopes,
   findParameter,
   forProvider,
@@ -15,7 +17,11 @@ import {
 } from './managed-resource.js';
 
 const groups = bothScopes('ec2.aws', 'upbound.io');
-const userData: Carrier = { form: 'Base64', limit: { bytes: 16_384, counts: 'Content' } };
+const userData: Carrier = {
+  form: 'Base64',
+  limit: { bytes: 16_384, counts: 'Content' },
+  windowsAgent: 'EC2Launch',
+};
 
 const instanceLayout = fixedLayout(
   [
@@ -35,7 +41,16 @@ export const awsInstance: Kind = {
   carriers: { userData },
   cloudAssignsId: true,
   layout: () => instanceLayout,
-  ready: readyWhile('instanceState', 'running'),
+  address: atProvider('privateIp'),
+  pollsSlowly: true,
+  ...withAttachments([
+    { kind: 'VolumeAttachment', groups, field: 'instanceId' },
+    { kind: 'EIPAssociation', groups, field: 'instanceId' },
+    { kind: 'NetworkInterfaceAttachment', groups, field: 'instanceId' },
+    { kind: 'LBTargetGroupAttachment', groups: bothScopes('elbv2.aws', 'upbound.io'), field: 'targetId' },
+    { kind: 'Attachment', groups: bothScopes('elb.aws', 'upbound.io'), field: 'instance' },
+  ]),
+  ...readyWhile('instanceState', 'running'),
   blocks(instance, act) {
     // A write stops the instance. With userDataReplaceOnChange it would replace it, which upjet refuses to do.
     if (act === 'Write') return switchedOn(instance, 'disableApiStop', 'userDataReplaceOnChange');
@@ -63,7 +78,8 @@ export const awsLaunchTemplate: Kind = {
   onWrite: 'Harmless',
   carriers: { userData },
   layout: () => userDataLayout,
-  ready: readyAndSynced,
+  pollsSlowly: true,
+  ...readyAndSynced,
   warning: (template) =>
     ['updateDefaultVersion', 'defaultVersion'].some((name) => isSet(parameter(template, name)))
       ? undefined
@@ -83,7 +99,9 @@ export const communityAwsInstance: Kind = {
   carriers: { userData },
   cloudAssignsId: true,
   layout: () => userDataLayout,
-  ready: readyAndSynced,
+  address: atProvider('privateIpAddress'),
+  ...withAttachments([], 'instanceId'),
+  ...readyAndSynced,
   blocks: (instance) => switchedOn(instance, 'disableAPITermination'),
   blocksSuccessor: (desired) =>
     isSet(parameter(desired, 'clientToken'))

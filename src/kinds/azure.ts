@@ -1,8 +1,16 @@
 import { groupOf } from '../model/object.js';
 import { isSet, type Value } from '../model/value.js';
+import { withAttachments } from './attachments.js';
 import type { Kind, Layout } from './kind.js';
 import { fixedLayout, type FixedField } from './layouts.js';
-import { bothScopes, findParameter, forProvider, parameter, readyAndSynced } from './managed-resource.js';
+import {
+  atProvider,
+  bothScopes,
+  findParameter,
+  forProvider,
+  parameter,
+  readyAndSynced,
+} from './managed-resource.js';
 
 const KEY = 'customdata';
 const CUSTOM_DATA = forProvider('customDataSecretRef');
@@ -36,16 +44,26 @@ function layout(machine: Value, readsUserData = false): Layout {
   };
 }
 
-const virtualMachine = {
+const common = {
   groups,
-  noun: 'machine',
-  role: 'Machine',
-  onWrite: 'Refused',
   carriers: { userData: { form: 'Base64', limit: { bytes: 65_535, counts: 'Content' } } },
   secretKeys: { userData: KEY },
   needsSecretFirst: true,
   layout,
-  ready: readyAndSynced,
+  pollsSlowly: true,
+  ...readyAndSynced,
+} satisfies Partial<Kind>;
+
+const virtualMachine = {
+  ...common,
+  noun: 'machine',
+  role: 'Machine',
+  onWrite: 'Refused',
+  address: atProvider('privateIpAddress'),
+  ...withAttachments([
+    { kind: 'VirtualMachineDataDiskAttachment', groups, field: 'virtualMachineId' },
+    { kind: 'VirtualMachineExtension', groups, field: 'virtualMachineId' },
+  ]),
   exclusiveField: findParameter(
     'networkInterfaceIds',
     'networkInterfaceIdsRefs',
@@ -70,7 +88,7 @@ export const azureWindowsMachine: Kind = {
 };
 
 export const azureScaleSet: Kind = {
-  ...virtualMachine,
+  ...common,
   title: 'Azure LinuxVirtualMachineScaleSet',
   kind: 'LinuxVirtualMachineScaleSet',
   addedIn: 2,
@@ -78,5 +96,4 @@ export const azureScaleSet: Kind = {
   role: 'Template',
   // After it updates the scale set, the provider reimages the instances.
   onWrite: 'Restarts',
-  exclusiveField: undefined,
 };

@@ -3,7 +3,7 @@ import { canBeSet, startsWith } from '../model/field-path.js';
 import type { Path, Value } from '../model/value.js';
 import type { Kind, Layout, Scope } from './kind.js';
 import { fixedLayout, INLINE_LIMIT, inlineField, type FixedField } from './layouts.js';
-import { readyAndSynced } from './managed-resource.js';
+import { forProvider, readyAndSynced } from './managed-resource.js';
 
 const DEFAULT_KEY = 'userdata';
 
@@ -32,8 +32,12 @@ export function customKind(entry: CustomKind, scope: Scope, builtIn?: Kind): Kin
 
   const role = entry.role ?? base?.role ?? 'Machine';
   const usesSecret = delivery !== 'Inline';
+  // Most providers are built with upjet, and treating another as if it were does no harm.
+  const mayBeUpjet = startsWith(fieldPath, forProvider());
   return {
-    ready: readyAndSynced,
+    ...readyAndSynced,
+    pollsSlowly: mayBeUpjet,
+    lacksManagementPolicies: !mayBeUpjet,
     ...base,
     title: kind,
     kind,
@@ -45,6 +49,7 @@ export function customKind(entry: CustomKind, scope: Scope, builtIn?: Kind): Kin
       userData: {
         form: encoding === 'Base64' ? 'Base64' : 'Text',
         limit: { ...INLINE_LIMIT, bytes: maxBytes ?? INLINE_LIMIT.bytes },
+        viaTerraform: mayBeUpjet || entry.terraformTemplates,
         terraformTemplate: entry.terraformTemplates,
       },
     },

@@ -1,6 +1,7 @@
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
-import { bothScopes, findParameter, forProvider, readyWhile } from './managed-resource.js';
+import { atProvider, bothScopes, findParameter, forProvider, readyWhile } from './managed-resource.js';
 
 const layout = fixedLayout([inlineField('userData', forProvider('userData'))]);
 
@@ -13,10 +14,30 @@ export const digitalOceanDroplet: Kind = {
   role: 'Machine',
   onWrite: 'Refused',
   carriers: {
-    userData: { form: 'Text', limit: { bytes: 65_536, counts: 'Field' }, terraformTemplate: true },
+    userData: {
+      form: 'Text',
+      limit: { bytes: 65_536, counts: 'Field' },
+      viaTerraform: true,
+      terraformTemplate: true,
+    },
   },
   cloudAssignsId: true,
   layout: () => layout,
-  ready: readyWhile('status', 'active'),
+  address: atProvider('ipv4Address'),
+  pollsSlowly: true,
+  ...withAttachments([
+    { kind: 'Attachment', groups: bothScopes('volume.digitalocean', 'crossplane.io'), field: 'dropletId' },
+    {
+      kind: 'IPAssignment',
+      groups: bothScopes('networking.digitalocean', 'crossplane.io'),
+      field: 'dropletId',
+    },
+    {
+      kind: 'IPv6Assignment',
+      groups: bothScopes('networking.digitalocean', 'crossplane.io'),
+      field: 'dropletId',
+    },
+  ]),
+  ...readyWhile('status', 'active'),
   exclusiveField: findParameter('volumeIds'),
 };

@@ -1,8 +1,16 @@
 import type { Channel } from '../model/channel.js';
 import type { Value } from '../model/value.js';
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, INLINE_LIMIT, inlineField, SECRET_LIMIT, type FixedField } from './layouts.js';
-import { findParameter, forProvider, readyAndSynced, readyWhile, switchedOn } from './managed-resource.js';
+import {
+  atProvider,
+  findParameter,
+  forProvider,
+  readyAndSynced,
+  readyWhile,
+  switchedOn,
+} from './managed-resource.js';
 
 /** Any other value names one particular reserved server. */
 const isOneServer = (reservation: Value) => !['', 'next-available'].includes(reservation.text() ?? '');
@@ -26,8 +34,13 @@ export const equinixDevice: Kind = {
   role: 'Machine',
   onWrite: 'Harmless',
   cloudAssignsId: true,
+  lacksManagementPolicies: true,
   layout: () => nativeLayout,
-  ready: readyAndSynced,
+  address: atProvider('ipv4'),
+  ...withAttachments([
+    { kind: 'Assignment', groups: { 'ports.metal.equinix.com': 'Cluster' }, field: 'deviceId' },
+  ]),
+  ...readyAndSynced,
   blocks: (device) => switchedOn(device, 'locked'),
   exclusiveField: findParameter(['hardwareReservationID', isOneServer], 'ipAddresses.ip_reservations'),
 };
@@ -42,15 +55,23 @@ const secretRef = (channel: Channel & keyof typeof secretKeys): FixedField => ({
 });
 
 const jetLayout = fixedLayout([secretRef('userData'), secretRef('customData')]);
+const jetGroups = { 'metal.equinix.jet.crossplane.io': 'Cluster' } as const;
 const REINSTALL = forProvider('reinstall');
+const setsReinstall = (device: Value) => findParameter('reinstall.enabled')(device) !== undefined;
 
 export const jetEquinixDevice: Kind = {
   title: 'Equinix Device (jet)',
   kind: 'Device',
-  groups: { 'metal.equinix.jet.crossplane.io': 'Cluster' },
+  groups: jetGroups,
   carriers: {
-    userData: { form: 'Text', limit: SECRET_LIMIT, terraformTemplate: true },
-    customData: { form: 'Text', limit: SECRET_LIMIT, terraformTemplate: true, demands: 'JsonObject' },
+    userData: { form: 'Text', limit: SECRET_LIMIT, viaTerraform: true, terraformTemplate: true },
+    customData: {
+      form: 'Text',
+      limit: SECRET_LIMIT,
+      viaTerraform: true,
+      terraformTemplate: true,
+      demands: 'JsonObject',
+    },
   },
   secretKeys,
   needsSecretFirst: true,
@@ -59,18 +80,28 @@ export const jetEquinixDevice: Kind = {
   onWrite: 'Refused',
   cloudAssignsId: true,
   layout: () => jetLayout,
-  ready: readyWhile('state', 'active'),
+  address: atProvider('accessPublicIpv4'),
+  pollsSlowly: true,
+  ...withAttachments([
+    { kind: 'IPAttachment', groups: jetGroups, field: 'deviceId' },
+    { kind: 'PortVlanAttachment', groups: jetGroups, field: 'deviceId' },
+    { kind: 'BGPSession', groups: jetGroups, field: 'deviceId' },
+    { kind: 'DeviceNetworkType', groups: jetGroups, field: 'deviceId' },
+  ]),
+  ...readyWhile('state', 'active'),
   blocks: (device) => switchedOn(device, 'locked'),
   exclusiveField: findParameter(['hardwareReservationId', isOneServer], 'ipAddress.reservationIds'),
-  reinstall(desired, observed) {
+  reinstall(desired, observed, enabled = true) {
+    // Left out, the option would be late-initialised from the provider's state, where it is still on.
+    if (!enabled && (setsReinstall(desired) || !setsReinstall(observed))) return [];
     // Before v0.8 the provider had a list of one object here, under the same API version.
     const options = desired.at(REINSTALL);
-    if (options.items().length > 0) return [{ path: [...REINSTALL, 0, 'enabled'], value: true }];
+    if (options.items().length > 0) return [{ path: [...REINSTALL, 0, 'enabled'], value: enabled }];
     const listed = options.type === 'list' || observed.at(REINSTALL).type === 'list';
     return [
       listed
-        ? { path: REINSTALL, value: [{ enabled: true }] }
-        : { path: [...REINSTALL, 'enabled'], value: true },
+        ? { path: REINSTALL, value: [{ enabled }] }
+        : { path: [...REINSTALL, 'enabled'], value: enabled },
     ];
   },
 };

@@ -1,8 +1,10 @@
 import { asBuffer } from '../model/bytes.js';
 import type { Path, Value } from '../model/value.js';
+import { withAttachments } from './attachments.js';
 import type { Delivered, Kind, Layout } from './kind.js';
 import { asObserved, fixedLayout, inlineField } from './layouts.js';
 import {
+  atProvider,
   bothScopes,
   findParameter,
   forProvider,
@@ -57,12 +59,17 @@ function warning(desired: Value, { path, payload }: Delivered): string | undefin
   return undefined;
 }
 
+const groups = bothScopes('compute.gcp', 'upbound.io');
+const running = readyWhile('currentStatus', 'running');
+
 const common = {
-  groups: bothScopes('compute.gcp', 'upbound.io'),
+  groups,
+  pollsSlowly: true,
   carriers: {
     userData: {
       form: 'TextOrBase64',
       limit: { bytes: 262_144, counts: 'Field' },
+      viaTerraform: true,
       windowsScriptAdvice: useKey('windows-startup-script-ps1'),
     },
   },
@@ -77,9 +84,15 @@ export const gcpInstance: Kind = {
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Harmless',
+  address: atProvider('networkInterface', 0, 'networkIp'),
+  ...withAttachments([
+    { kind: 'AttachedDisk', groups, field: 'instance' },
+    { kind: 'NetworkEndpoint', groups, field: 'instance' },
+  ]),
+  ...running,
   ready: (observed) =>
     textIsOneOf(observed.at(forProvider('desiredStatus')), 'terminated', 'suspended') ||
-    readyWhile('currentStatus', 'running')(observed),
+    running.ready(observed),
   blocks: (instance) => switchedOn(instance, 'deletionProtection'),
   exclusiveField: findParameter(
     'networkInterface.networkIp',
@@ -110,7 +123,7 @@ export const gcpInstanceTemplate: Kind = {
   noun: 'template',
   role: 'Template',
   onWrite: 'Refused',
-  ready: readyAndSynced,
+  ...readyAndSynced,
   // GCP refuses to delete a template that a managed instance group uses.
   neverReplaced: 'a group may be using it (to get a new template, rename it in the Composition)',
 };

@@ -1,19 +1,22 @@
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
-import { bothScopes, forProvider, readyWhile, switchedOn } from './managed-resource.js';
+import { atProvider, bothScopes, forProvider, readyWhile, switchedOn } from './managed-resource.js';
 
 const layout = fixedLayout([inlineField('userData', forProvider('userData'), 'Base64IfValid')]);
+const groups = bothScopes('server.hetzner', 'crossplane.io');
 
 export const hetznerServer: Kind = {
   title: 'Hetzner Server',
   kind: 'Server',
-  groups: bothScopes('server.hetzner', 'crossplane.io'),
+  groups,
   carriers: {
     userData: {
       form: 'TextOrBase64',
       limit: { bytes: 32_768, counts: 'Field' },
       // cloud-init's Hetzner datasource decodes whatever is valid base64.
       guessesBase64: true,
+      viaTerraform: true,
       terraformTemplate: true,
     },
   },
@@ -22,7 +25,18 @@ export const hetznerServer: Kind = {
   onWrite: 'Refused',
   cloudAssignsId: true,
   layout: () => layout,
-  ready: readyWhile('status', 'running'),
+  address: atProvider('ipv4Address'),
+  pollsSlowly: true,
+  ...withAttachments([
+    { kind: 'IPAssignment', groups, field: 'serverId' },
+    { kind: 'Network', groups, field: 'serverId' },
+    {
+      kind: 'BalancerTarget',
+      groups: bothScopes('loadbalancer.hetzner', 'crossplane.io'),
+      field: 'serverId',
+    },
+  ]),
+  ...readyWhile('status', 'running'),
   blocks: (server) => switchedOn(server, 'deleteProtection'),
   // The name is required, and must be unique in the project.
   exclusiveField: () => forProvider('name'),

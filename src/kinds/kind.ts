@@ -31,6 +31,12 @@ export interface Kind {
   readonly wrapper?: Wrapper;
   /** The `fieldPath` of a custom kind. It is recorded on the machine, in case the entry is removed later. */
   readonly customField?: Path;
+  /** Where an observed machine has the address at which its guest can be reached. It is under `status`. */
+  readonly address?: Path;
+  /** The provider looks at the cloud only every few minutes, and at once when an annotation is written. */
+  readonly pollsSlowly?: boolean;
+  /** Its CRD has no `spec.managementPolicies`, so Crossplane cannot be told to only observe it. */
+  readonly lacksManagementPolicies?: boolean;
   /** Set when the kind is reinstalled by taking its image away and putting it back. */
   readonly reprovision?: Reprovision;
 
@@ -44,8 +50,24 @@ export interface Kind {
   layout(machine: Value): Layout;
   /** Whether the machine is up. One that is stopped because its spec says so counts as ready. */
   ready(observed: Value): boolean;
-  /** Turns on the provider's own option to reinstall the machine when its user data changes. */
-  reinstall?(desired: Value, observed: Value): Edit[];
+  /** Why the machine is not ready, as a clause such as "powerState is error". It never quotes a message. */
+  trouble?(observed: Value): string | undefined;
+  /** The ID that the cloud knows the machine by, once its status has one. */
+  cloudIdOf?(observed: Value): string | undefined;
+  /** Whether a resource is of a kind that binds something to such a machine, and holds no data itself. */
+  isAttachment?(resource: Value): boolean;
+  /** Whether an observed attachment names this observed machine, by its cloud ID or by a reference. */
+  isAttachedTo?(attachment: Value, machine: Value): boolean;
+  /**
+   * Whether the attachment's reference names this machine's object, but was resolved to another ID, as happens
+   * when the machine has been made again. It is false until the machine's own ID is known.
+   */
+  namesOtherMachine?(attachment: Value, machine: Value): boolean;
+  /**
+   * Switches the provider's own option to reinstall the machine when its spec changes. Switching it off gives no
+   * edit if the Composition sets the option, or if the live machine has never had it.
+   */
+  reinstall?(desired: Value, observed: Value, enabled?: boolean): Edit[];
   /**
    * Names a setting that would stop the act from working, as a clause such as "it has locked set".
    * It is asked about both the observed and the desired machine.

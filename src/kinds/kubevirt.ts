@@ -3,6 +3,7 @@ import { conditionStatus, nameOf as objectName } from '../model/object.js';
 import { isSet, type Data, type Edit, type Path, type Value } from '../model/value.js';
 import type { Field, Kind, Layout } from './kind.js';
 import { SECRET_LIMIT } from './layouts.js';
+import { stateClause } from './readiness.js';
 import { findField } from './search.js';
 
 const INSTANCE = ['spec', 'template', 'spec'];
@@ -141,7 +142,7 @@ function fixedInstanceId(machine: Value): string | undefined {
 }
 
 const carriers = (networkDatasource: 'NoCloud' | 'ConfigDrive'): Kind['carriers'] => ({
-  userData: { form: 'Binary', limit: SECRET_LIMIT },
+  userData: { form: 'Binary', limit: SECRET_LIMIT, windowsAgent: 'cloudbase-init' },
   networkData: { form: 'Text', limit: SECRET_LIMIT, networkDatasource },
 });
 
@@ -154,9 +155,11 @@ export const kubevirtMachine: Kind = {
   onWrite: 'Accepted',
   carriers: carriers('NoCloud'),
   secretKeys,
+  lacksManagementPolicies: true,
   variant: (machine) => (usesConfigDrive(machine) ? withConfigDrive : kubevirtMachine),
   layout,
   ready: (observed) => runStrategy(observed) === 'Halted' || observed.at(['status', 'ready']).json() === true,
+  trouble: (observed) => stateClause('its status', observed.at(['status', 'printableStatus'])),
   blocks: (machine) =>
     runStrategy(machine) === 'Manual'
       ? 'its runStrategy is Manual, so its successor would not start'

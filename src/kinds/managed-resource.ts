@@ -1,10 +1,12 @@
 // What the managed resources of Crossplane providers have in common.
 import { conditionStatus, nonEmpty } from '../model/object.js';
 import { isSet, type Path, type Value } from '../model/value.js';
+import { falseCondition, stateClause, type Readiness } from './readiness.js';
 import { findField, textIsOneOf, type FieldPattern } from './search.js';
 
 export const forProvider = (...path: Path): Path => ['spec', 'forProvider', ...path];
 export const initProvider = (...path: Path): Path => ['spec', 'initProvider', ...path];
+export const atProvider = (...path: Path): Path => ['status', 'atProvider', ...path];
 
 /** A provider's cluster-scoped group, and its namespaced twin with `.m.` before the domain. */
 export function bothScopes(service: string, domain: string) {
@@ -33,24 +35,28 @@ export function switchedOn(machine: Value, ...names: string[]): string | undefin
 }
 
 /** A provider that cannot apply a change leaves Ready as it was, and reports the failure only in Synced. */
-export function readyAndSynced(observed: Value): boolean {
-  return conditionStatus(observed, 'Ready') === 'True' && conditionStatus(observed, 'Synced') !== 'False';
-}
+export const readyAndSynced: Readiness = {
+  ready: (observed) =>
+    conditionStatus(observed, 'Ready') === 'True' && conditionStatus(observed, 'Synced') !== 'False',
+  trouble: (observed) =>
+    falseCondition(observed, 'LastAsyncOperation') ??
+    falseCondition(observed, 'Synced') ??
+    falseCondition(observed, 'Ready'),
+};
 
 /**
  * Upjet's Ready means only that the machine exists. So where `status.atProvider` has the cloud's own state for it,
  * that must be `running` too, or one of the `stopped` states if the spec asks for it in the same field.
  */
-export function readyWhile(
-  field: string,
-  running: string,
-  stopped: readonly string[] = [],
-): (observed: Value) => boolean {
-  return (observed) => {
-    const state = observed.at(['status', 'atProvider', field]);
+export function readyWhile(field: string, running: string, stopped: readonly string[] = []): Readiness {
+  function wrongState(observed: Value): string | undefined {
+    const state = observed.at(atProvider(field));
     const requested = stopped.filter((it) => textIsOneOf(observed.at(forProvider(field)), it));
-    return (
-      readyAndSynced(observed) && (nonEmpty(state) === undefined || textIsOneOf(state, running, ...requested))
-    );
+    if (nonEmpty(state) === undefined || textIsOneOf(state, running, ...requested)) return undefined;
+    return stateClause(field, state) ?? `${field} is not ${running}`;
+  }
+  return {
+    ready: (observed) => readyAndSynced.ready(observed) && wrongState(observed) === undefined,
+    trouble: (observed) => wrongState(observed) ?? readyAndSynced.trouble(observed),
   };
 }

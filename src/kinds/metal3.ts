@@ -2,6 +2,7 @@ import { annotationOf, nonEmpty } from '../model/object.js';
 import { isSet, type Value } from '../model/value.js';
 import type { ComposedResources, Kind } from './kind.js';
 import { fixedLayout, SECRET_LIMIT, type FixedField } from './layouts.js';
+import { stateClause } from './readiness.js';
 import { textIsOneOf } from './search.js';
 
 const secretRef = (channel: 'userData' | 'networkData'): FixedField => ({
@@ -48,15 +49,23 @@ export const bareMetalHost: Kind = {
   role: 'Machine',
   onWrite: 'Accepted',
   carriers: {
-    userData: { form: 'Text', limit: SECRET_LIMIT },
+    userData: { form: 'Text', limit: SECRET_LIMIT, windowsAgent: 'cloudbase-init' },
     networkData: { form: 'Text', limit: SECRET_LIMIT, demands: 'Mapping', networkDatasource: 'ConfigDrive' },
   },
   secretKeys: { userData: 'userData', networkData: 'networkData' },
+  lacksManagementPolicies: true,
   layout: (host) => (textIsOneOf(host.at(['spec', 'image', 'format']), 'live-iso') ? liveIsoLayout : layout),
   ready: (observed) =>
     isOffline(observed) ||
     !hasImage(observed) ||
     (isInState(observed, 'provisioned') && textIsOneOf(observed.at(['status', 'operationalStatus']), 'ok')),
+  trouble(observed) {
+    const status = observed.at(['status', 'operationalStatus']);
+    return (
+      (textIsOneOf(status, 'ok') ? undefined : stateClause('operationalStatus', status)) ??
+      stateClause('provisioning.state', observed.at(['status', 'provisioning', 'state']))
+    );
+  },
   blocks(host, act, xr) {
     if (act === 'Reprovision' && isOffline(host)) return 'it is offline, and would not be provisioned again';
     return whyUnmanaged(host) ?? (act === 'Delete' ? whyCredentialsWouldBeLost(host, xr) : undefined);

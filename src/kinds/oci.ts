@@ -1,6 +1,14 @@
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
-import { findParameter, forProvider, parameter, readyWhile } from './managed-resource.js';
+import {
+  atProvider,
+  bothScopes,
+  findParameter,
+  forProvider,
+  parameter,
+  readyWhile,
+} from './managed-resource.js';
 import type { FieldPattern } from './search.js';
 
 const layout = fixedLayout([inlineField('userData', forProvider('metadata', 'user_data'), 'Base64OrPlain')]);
@@ -10,16 +18,24 @@ const BOOT_VOLUME: FieldPattern = ['sourceDetails.sourceType', (type) => type.te
 export const ociInstance: Kind = {
   title: 'OCI Instance',
   kind: 'Instance',
-  groups: { 'compute.oci.upbound.io': 'Cluster' },
+  groups: bothScopes('compute.oci', 'upbound.io'),
   addedIn: 2,
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Refused',
   // All of the metadata may be 32,000 bytes. This leaves 4,000 for SSH keys and the rest.
-  carriers: { userData: { form: 'Base64', limit: { bytes: 28_000, counts: 'Field' } } },
+  carriers: {
+    userData: { form: 'Base64', limit: { bytes: 28_000, counts: 'Field' }, windowsAgent: 'cloudbase-init' },
+  },
   cloudAssignsId: true,
   layout: () => layout,
-  ready: readyWhile('state', 'running', ['stopped']),
+  address: atProvider('privateIp'),
+  pollsSlowly: true,
+  ...withAttachments([
+    { kind: 'VolumeAttachment', groups: bothScopes('blockstorage.oci', 'upbound.io'), field: 'instanceId' },
+    { kind: 'VnicAttachment', groups: bothScopes('networking.oci', 'upbound.io'), field: 'instanceId' },
+  ]),
+  ...readyWhile('state', 'running', ['stopped']),
   blocksSuccessor: (desired) =>
     findParameter(BOOT_VOLUME)(desired) && parameter(desired, 'preserveBootVolume').json() !== true
       ? 'it starts from an existing boot volume, which is deleted with it unless preserveBootVolume is set'

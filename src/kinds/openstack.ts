@@ -1,29 +1,50 @@
 import { API_GROUP } from '../model/names.js';
-import { annotationOf, conditionStatus } from '../model/object.js';
+import { annotationOf, conditionStatus, nonEmpty } from '../model/object.js';
 import type { Carrier } from '../model/recipe.js';
 import { isSet, type Value } from '../model/value.js';
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { asObserved, fixedLayout, inlineField } from './layouts.js';
-import { bothScopes, findParameter, forProvider, orReference, readyWhile } from './managed-resource.js';
+import {
+  atProvider,
+  bothScopes,
+  findParameter,
+  forProvider,
+  orReference,
+  readyWhile,
+} from './managed-resource.js';
+import { falseCondition, stateClause } from './readiness.js';
 import { findField, textIsOneOf } from './search.js';
 
 // Both controllers call Nova through gophercloud, which encodes only what is not base64 already.
-const nova: Omit<Carrier, 'form'> = { limit: { bytes: 65_535, counts: 'Base64' }, guessesBase64: true };
+const nova: Omit<Carrier, 'form'> = {
+  limit: { bytes: 65_535, counts: 'Base64' },
+  guessesBase64: true,
+  windowsAgent: 'cloudbase-init',
+};
 
 const instanceLayout = fixedLayout([inlineField('userData', forProvider('userData'), 'Base64IfValid')]);
+const groups = bothScopes('compute.openstack', 'crossplane.io');
 
 export const openstackInstance: Kind = {
   title: 'OpenStack InstanceV2',
   kind: 'InstanceV2',
-  groups: bothScopes('compute.openstack', 'crossplane.io'),
+  groups,
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Refused',
-  carriers: { userData: { ...nova, form: 'TextOrBase64' } },
+  carriers: { userData: { ...nova, form: 'TextOrBase64', viaTerraform: true } },
   cloudAssignsId: true,
   layout: () => instanceLayout,
+  address: atProvider('accessIpV4'),
+  pollsSlowly: true,
+  ...withAttachments([
+    { kind: 'VolumeAttachV2', groups, field: 'instanceId' },
+    { kind: 'InterfaceAttachV2', groups, field: 'instanceId' },
+    { kind: 'FloatingipAssociateV2', groups, field: 'instanceId' },
+  ]),
   // Upjet late-initialises a failed server's "error" into the spec, so spec and status agreeing is not enough.
-  ready: readyWhile('powerState', 'active', ['shutoff', 'paused', 'shelved_offloaded']),
+  ...readyWhile('powerState', 'active', ['shutoff', 'paused', 'shelved_offloaded']),
   exclusiveField: findParameter(...orReference('network.port'), 'network.fixedIpV4', 'network.fixedIpV6', [
     'blockDevice.sourceType',
     (type) => type.text() === 'volume',
@@ -65,6 +86,7 @@ export const orcServer: Kind = {
   onWrite: 'Refused',
   carriers: { userData: { ...nova, form: 'Binary' } },
   secretKeys: { userData: 'value' },
+  lacksManagementPolicies: true,
   // The CRD allows spec.import only on an unmanaged Server, which may not have spec.resource.
   isImported: (server) => isSet(server.at(['spec', 'import'])),
   layout: (server) => ({
@@ -74,7 +96,14 @@ export const orcServer: Kind = {
       ...(usesAnyPort(observed, sparePorts(server)) ? [asObserved(PORTS, observed)] : []),
     ],
   }),
+  address: ['status', 'resource', 'interfaces', 0, 'fixedIPs', 0, 'ipAddress'],
+  cloudIdOf: (observed) => nonEmpty(observed.at(['status', 'id'])),
   ready: (observed) => conditionStatus(observed, 'Available') === 'True',
+  trouble(observed) {
+    const state = observed.at(['status', 'resource', 'status']);
+    const wrongState = textIsOneOf(state, 'active') ? undefined : stateClause('its status in Nova', state);
+    return wrongState ?? falseCondition(observed, 'Available');
+  },
   blocks(server) {
     if (textIsOneOf(server.at(['spec', 'managementPolicy']), 'unmanaged'))
       return 'its managementPolicy is unmanaged';

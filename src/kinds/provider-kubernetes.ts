@@ -44,15 +44,28 @@ export function wrap(inner: Kind): Kind {
     isImported: (object) => inner.isImported?.(object.at(MANIFEST)) ?? false,
     warning: (object, delivered) => inner.warning?.(object.at(MANIFEST), delivered),
     // By default an Object is ready once its manifest is applied, which says nothing of the machine.
-    ready: (observed) => readyAndSynced(observed) && inner.ready(observed.at(LIVE_MANIFEST)),
+    ready: (observed) => readyAndSynced.ready(observed) && inner.ready(liveIn(observed)),
+    trouble: (observed) => readyAndSynced.trouble(observed) ?? inner.trouble?.(liveIn(observed)),
+    address: inner.address && [...LIVE_MANIFEST, ...inner.address],
+    pollsSlowly: true,
+    lacksManagementPolicies: false,
+    cloudIdOf: (observed) => inner.cloudIdOf?.(liveIn(observed)),
+    isAttachment: (resource) => {
+      const manifest = wrappedManifest(resource);
+      return manifest !== undefined && (inner.isAttachment?.(manifest) ?? false);
+    },
+    isAttachedTo: (attachment, machine) => inner.isAttachedTo?.(liveIn(attachment), liveIn(machine)) ?? false,
+    namesOtherMachine: (attachment, machine) =>
+      inner.namesOtherMachine?.(liveIn(attachment), liveIn(machine)) ?? false,
     reinstall:
       reinstall &&
-      ((desired, observed) => reinstall(desired.at(MANIFEST), observed.at(MANIFEST)).map(wrapEdit)),
+      ((desired, observed, enabled) =>
+        reinstall(desired.at(MANIFEST), observed.at(MANIFEST), enabled).map(wrapEdit)),
     // Without server-side apply, the provider never removes a field from the machine, so its image would stay.
     reprovision: undefined,
     mayUseEarlierSecrets(observed) {
       // The other cluster may have refused the new manifest, or may not have been sent it yet.
-      const live = observed.at(LIVE_MANIFEST);
+      const live = liveIn(observed);
       const names = (machine: Value) => referencedNames(inner.layout(machine), machine);
       const wanted = names(observed.at(MANIFEST));
       return (
@@ -68,6 +81,7 @@ export function wrap(inner: Kind): Kind {
   };
 }
 
+const liveIn = (object: Value) => object.at(LIVE_MANIFEST);
 const wrapPath = (path: Path): Path => [...MANIFEST, ...path];
 const wrapEdit = (edit: Edit): Edit => ({ ...edit, path: wrapPath(edit.path) });
 

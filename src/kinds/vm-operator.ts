@@ -2,6 +2,7 @@ import { apiVersionOf, conditionStatus, nonEmpty } from '../model/object.js';
 import { isSet, type Edit, type Value } from '../model/value.js';
 import type { Field, Kind, Layout } from './kind.js';
 import { asObserved, SECRET_LIMIT } from './layouts.js';
+import { falseCondition, stateClause } from './readiness.js';
 import { findField, textIsOneOf } from './search.js';
 
 const KEY = 'user-data';
@@ -96,12 +97,21 @@ export const vmOperatorMachine: Kind = {
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Accepted',
+  lacksManagementPolicies: true,
   layout: (machine) => (isV1alpha1(machine) ? v1alpha1(machine) : laterVersions(machine)),
+  variant: (machine) => (isV1alpha1(machine) ? firstVersion : vmOperatorMachine),
+  address: ['status', 'network', 'primaryIP4'],
   // Only a machine with a readiness probe has a Ready condition.
   ready: (observed) =>
     textIsOneOf(observed.at(['spec', 'powerState']), 'poweredoff', 'suspended') ||
     (textIsOneOf(observed.at(['status', 'powerState']), 'poweredon') &&
       (conditionStatus(observed, 'Ready') ?? 'True') === 'True'),
+  trouble(observed) {
+    const state = observed.at(['status', 'powerState']);
+    return textIsOneOf(state, 'poweredon')
+      ? falseCondition(observed, 'Ready')
+      : stateClause('powerState', state);
+  },
   blocks(machine) {
     const keys = machine.at(['metadata', 'annotations']).keys();
     const found = keys.find((key) => PREVENTS_DELETION.some((prefix) => key.startsWith(prefix)));
@@ -120,3 +130,5 @@ export const vmOperatorMachine: Kind = {
       ],
     ),
 };
+
+const firstVersion: Kind = { ...vmOperatorMachine, address: ['status', 'vmIp'] };

@@ -1,6 +1,7 @@
+import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
-import { bothScopes, findParameter, forProvider, readyWhile } from './managed-resource.js';
+import { atProvider, bothScopes, findParameter, forProvider, readyWhile } from './managed-resource.js';
 
 const layout = fixedLayout([inlineField('userData', forProvider('userData'))]);
 
@@ -14,10 +15,18 @@ export const vultrInstance: Kind = {
   onWrite: 'Refused',
   // The provider states no limit. It sends base64, so this assumes the 65,535 characters that OpenStack allows.
   carriers: {
-    userData: { form: 'Text', limit: { bytes: 65_535, counts: 'Base64' }, terraformTemplate: true },
+    userData: {
+      form: 'Text',
+      limit: { bytes: 65_535, counts: 'Base64' },
+      viaTerraform: true,
+      terraformTemplate: true,
+    },
   },
   cloudAssignsId: true,
   layout: () => layout,
-  ready: readyWhile('powerStatus', 'running'),
+  address: atProvider('mainIp'),
+  pollsSlowly: true,
+  ...withAttachments([]),
+  ...readyWhile('powerStatus', 'running'),
   exclusiveField: findParameter('reservedIpId'),
 };

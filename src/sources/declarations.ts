@@ -6,8 +6,9 @@ import { CHANNELS, type Channel } from '../model/channel.js';
 import { formatFieldPath } from '../model/field-path.js';
 import { compareText } from '../model/order.js';
 import { Problem } from '../model/problem.js';
-import type { SourceEncoding, SourceBytes } from '../model/recipe.js';
+import type { SourceEncoding } from '../model/recipe.js';
 import { isSet, type Json, type Path, type Value } from '../model/value.js';
+import { placeOf, type PlacedBytes } from './origin.js';
 
 /** A field of an XR or a machine that says where a channel's content comes from. */
 export interface Declaration {
@@ -84,7 +85,7 @@ const kindedReference = referenceSchema.extend({ kind: z.enum(['Secret', 'Config
 const valueFrom = z.strictObject({ valueFrom: kindedReference });
 
 /** Gives the content itself if the field holds it, or else the reference to its Secret or ConfigMap. */
-export function readDeclaration(declaration: Declaration): SourceBytes | ObjectReference {
+export function readDeclaration(declaration: Declaration): PlacedBytes | ObjectReference {
   const { field, value } = declaration;
   const { refers: referral, encoding } = field;
   const parse = <T>(schema: z.ZodType<T>, json: Json | undefined): T => {
@@ -98,7 +99,9 @@ export function readDeclaration(declaration: Declaration): SourceBytes | ObjectR
 
   if (referral === undefined) {
     const text = value.text();
-    if (text !== undefined) return { origin: describe(declaration), bytes: Buffer.from(text), encoding };
+    const place = placeOf(declaration.owner === 'XR' ? 'Composite' : 'Machine', field.path);
+    if (text !== undefined)
+      return { origin: describe(declaration), bytes: Buffer.from(text), encoding, place };
     if (value.keys().includes('valueFrom'))
       return parse(valueFrom, { valueFrom: setFields(value.at(['valueFrom'])) }).valueFrom;
     throw new Problem(

@@ -12,12 +12,14 @@ import type { Fetcher } from './fetcher.js';
 import { ReadLog, type OptionalSources } from './read-log.js';
 import { namespaceFor, type Machine } from './machine.js';
 import type { ObservedMachines } from './observed-field.js';
+import type { Origin } from './origin.js';
 import { readParts } from './parts.js';
 import { SourceReader, type Credentials } from './source-reader.js';
 import { MachineValues, referenceIn } from './values.js';
 
 export { Fetcher, type ObjectAddress } from './fetcher.js';
 export { reachesUserData, type ObservedMachine, type ObservedMachines } from './observed-field.js';
+export type { Origin } from './origin.js';
 export type { OptionalSources } from './read-log.js';
 export { readMachine, type Machine } from './machine.js';
 
@@ -27,6 +29,8 @@ const MAX_VALUES = 256;
 export interface Resolved {
   readonly recipe: Recipe;
   readonly presence: OptionalSources;
+  /** One for each part, in order, and then one for each value that the parts use. */
+  readonly origins: readonly Origin[];
 }
 
 type Resolution = Resolved | Problem | undefined;
@@ -77,7 +81,7 @@ export class Sources {
     const { first, differs } = group;
     if (differs) return this.#read(machine, entry);
     if (first === undefined || first instanceof Problem || first.recipe.machineName === '') return first;
-    return { recipe: { ...first.recipe, machineName: machine.name }, presence: first.presence };
+    return { ...first, recipe: { ...first.recipe, machineName: machine.name } };
   }
 
   #read(machine: Machine, entry: Entry): Resolution {
@@ -85,9 +89,8 @@ export class Sources {
     if (tooMany) return tooMany;
 
     const log = new ReadLog();
-    const { observedMachine } = this;
+    const { observedMachine, composite } = this;
     const reader = this.#reader;
-    const composite = this.composite.body;
     const values = new MachineValues(entry.values ?? {}, {
       machine,
       composite,
@@ -95,7 +98,16 @@ export class Sources {
       reader,
       log,
     });
-    const context = { machine, reader, declared: this.#declared, values, log, names: new Set<string>() };
+    const origins: Origin[] = [];
+    const context = {
+      machine,
+      reader,
+      declared: this.#declared,
+      values,
+      log,
+      origins,
+      names: new Set<string>(),
+    };
     const parts = {
       userData: readParts(entry.userData, 'userData', context),
       customData: readParts(entry.customData, 'customData', context),
@@ -110,6 +122,10 @@ export class Sources {
     }
     const isUsed = this.#usageOf(parts, entry);
     const usedValues = values.readUsed((name) => isUsed(`values.${name}`));
+    for (const [value, { place, ignoreChanges }] of usedValues) {
+      const perMachine = values.dependsOnMachine(entry.values?.[value] ?? {});
+      origins.push({ ...place, value, ignoreChanges, perMachine });
+    }
 
     const { carriers, secretKeys, title } = machine.kind;
     for (const channel of CHANNELS) {
@@ -132,8 +148,9 @@ export class Sources {
       format: entry.format,
       compression: entry.compression,
       checks: entry.checks,
+      failFast: entry.hooks?.verify !== undefined,
     };
-    return log.problem() ?? { recipe, presence: log };
+    return log.problem() ?? { recipe, presence: log, origins };
   }
 
   /** Tells whether any of the parts has a placeholder with a given name. */

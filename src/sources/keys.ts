@@ -1,15 +1,17 @@
 import { asBuffer, decodeBase64 } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
+import { nameOf, namespaceOf, uidOf } from '../model/object.js';
 import { Problem } from '../model/problem.js';
-import type { SourceBytes } from '../model/recipe.js';
 import { isSet, type Value } from '../model/value.js';
 import type { ObjectReference } from './declarations.js';
+import { placeOf, type Place, type PlacedBytes } from './origin.js';
 import { Missing } from './read-log.js';
 
 /** A Secret, a ConfigMap or a step's credentials, as a map from keys to bytes. */
 export interface DataObject {
   /** Names it in messages. */
   readonly what: string;
+  readonly place: Place;
   readonly keys: readonly string[];
   read(key: string): Uint8Array | undefined;
 }
@@ -38,6 +40,7 @@ export function dataObject(object: Value, kind: ObjectReference['kind'], what: s
         ];
   return {
     what,
+    place: { ...placeOf(kind, namespaceOf(object) ?? '', nameOf(object)), uid: uidOf(object) || undefined },
     keys: [...new Set(maps.flatMap(({ field }) => object.at([field]).keys()))].sort(),
     read(key) {
       const map = maps.find(({ field }) => isSet(object.at([field, key])));
@@ -92,7 +95,7 @@ export function readKey(
   object: DataObject,
   key: string | undefined,
   { encoding }: Pick<ObjectReference, 'encoding'>,
-): SourceBytes {
+): PlacedBytes {
   if (key === undefined) throw new Missing('KeyNotFound', `${object.what} has no keys`, 'Add one');
   const bytes = object.read(key);
   if (bytes === undefined) {
@@ -104,7 +107,7 @@ export function readKey(
   }
   const origin = `${object.what} key ${key}`;
   if (bytes.length === 0) throw new Missing('KeyNotFound', `${origin} is empty`, 'Give it a value');
-  return { origin, bytes, encoding };
+  return { origin, bytes, encoding, place: { ...object.place, id: `${object.place.id}/${key}` } };
 }
 
 function listKeys({ keys }: DataObject): string {

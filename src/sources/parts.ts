@@ -6,6 +6,7 @@ import type { RecipePart } from '../model/recipe.js';
 import type { CompositeDeclarations } from './composite-declarations.js';
 import { onlyDeclaration } from './declarations.js';
 import type { Machine } from './machine.js';
+import { placeOf, type Origin } from './origin.js';
 import { Missing, type ReadLog } from './read-log.js';
 import type { NamedBytes, SourceReader } from './source-reader.js';
 import { type MachineValues, referenceIn } from './values.js';
@@ -18,6 +19,8 @@ export interface PartContext {
   readonly log: ReadLog;
   /** The names that the machine's parts have taken so far. */
   readonly names: Set<string>;
+  /** Collects the origin of each part that is found. */
+  readonly origins: Origin[];
 }
 
 const LEFT_OUT = 'that optional part is left out';
@@ -40,6 +43,10 @@ export function readParts(
     const { file, template, ignoreChanges } = part;
     const name = uniqueName(part.name ?? read.name, context.names);
     found.push({ origin, bytes, encoding, name, file, template, ignoreChanges });
+    const perMachine = part.declared
+      ? context.machine.declarations.some(({ field }) => field.channel === channel)
+      : context.values.dependsOnMachine(part);
+    context.origins.push({ ...read.place, part: name, ignoreChanges, perMachine });
   });
   return found;
 }
@@ -72,7 +79,12 @@ function readFromInput(
   }
   const name = `${channel}[${index}]`;
   const origin = `the input's ${name}.inline`;
-  return log.read(origin, undefined, () => ({ origin, name, bytes: reader.inline(inline) }));
+  return log.read(origin, undefined, () => ({
+    origin,
+    name,
+    bytes: reader.inline(inline),
+    place: placeOf('Inline', name),
+  }));
 }
 
 function readDeclared(

@@ -9,12 +9,13 @@ import { type Declaration, type ObjectReference, readDeclaration } from './decla
 import type { Fetcher } from './fetcher.js';
 import { guardNamespace, guardSecret } from './guard.js';
 import { type DataObject, dataObject, defaultKey, providerKey, readKey } from './keys.js';
+import { placeOf, type PlacedBytes } from './origin.js';
 import { Missing, type NotFetched } from './read-log.js';
 
 export type Credentials = ReadonlyMap<string, ReadonlyMap<string, Uint8Array>>;
 
 /** A source's bytes, with the name that its part has by default. */
-export interface NamedBytes extends SourceBytes {
+export interface NamedBytes extends PlacedBytes {
   readonly name: string;
 }
 
@@ -29,7 +30,7 @@ export interface ReadOptions {
 /** Turns references into bytes, for one request. */
 export class SourceReader {
   readonly #read = new Map<string, NamedBytes | NotFetched | Problem>();
-  readonly #declared = new Map<Declaration, SourceBytes | ObjectReference>();
+  readonly #declared = new Map<Declaration, PlacedBytes | ObjectReference>();
   readonly #inline = new Map<string, Uint8Array>();
 
   constructor(
@@ -54,7 +55,7 @@ export class SourceReader {
   }
 
   /** The content of a declaration, or its reference. One on the XR is parsed once for all machines. */
-  declaration(declaration: Declaration): SourceBytes | ObjectReference {
+  declaration(declaration: Declaration): PlacedBytes | ObjectReference {
     const read = this.#declared.get(declaration) ?? readDeclaration(declaration);
     this.#declared.set(declaration, read);
     return read;
@@ -71,7 +72,8 @@ export class SourceReader {
     const what = `the step's credentials ${reference.name}`;
     const data = this.credentials.get(reference.name);
     if (!data) throw new Missing('SourceNotFound', `${what} are not given`, 'Add them to the pipeline step');
-    const object = { what, keys: [...data.keys()].sort(), read: (key: string) => data.get(key) };
+    const place = placeOf('Credentials', reference.name);
+    const object = { what, place, keys: [...data.keys()].sort(), read: (key: string) => data.get(key) };
     return {
       ...readKey(object, reference.key ?? defaultKey(object, channel), reference),
       name: reference.name,

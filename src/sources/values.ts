@@ -4,6 +4,7 @@ import type { Part, TemplateValue } from '../input/index.js';
 import { objectName } from '../input/scalars.js';
 import { asBuffer } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
+import type { Composite } from '../model/composite.js';
 import { formatFieldPath } from '../model/field-path.js';
 import { Problem } from '../model/problem.js';
 import type { RecipeValue } from '../model/recipe.js';
@@ -11,18 +12,20 @@ import { isSet, type Json, type Path, type Value } from '../model/value.js';
 import type { ObjectReference } from './declarations.js';
 import type { Machine } from './machine.js';
 import { type ObservedMachines, reachesUserData } from './observed-field.js';
+import { placeOf, type Place, type PlacedBytes } from './origin.js';
 import { Missing, type NotFetched, type ReadLog } from './read-log.js';
 import type { NamedBytes, SourceReader } from './source-reader.js';
 
 export interface ValueContext {
   readonly machine: Machine;
-  readonly composite: Value;
+  readonly composite: Composite;
   readonly observedMachine: ObservedMachines;
   readonly reader: SourceReader;
   readonly log: ReadLog;
 }
 
-type ValueBytes = Omit<RecipeValue, 'ignoreChanges'>;
+type PlacedValue = RecipeValue & PlacedBytes;
+type ValueBytes = Omit<PlacedValue, 'ignoreChanges'>;
 
 /** The Secret or ConfigMap that a part or value of the input names, if it names one. */
 export function referenceIn({
@@ -35,7 +38,7 @@ export function referenceIn({
 
 /** One machine's values. Each is read only when something uses it. */
 export class MachineValues {
-  readonly #read = new Map<string, RecipeValue | undefined>();
+  readonly #read = new Map<string, PlacedValue | undefined>();
 
   constructor(
     private readonly definitions: Readonly<Record<string, TemplateValue>>,
@@ -43,8 +46,8 @@ export class MachineValues {
   ) {}
 
   /** Reads the values whose names `isUsed` accepts, and leaves the others alone. */
-  readUsed(isUsed: (name: string) => boolean): Map<string, RecipeValue> {
-    const values = new Map<string, RecipeValue>();
+  readUsed(isUsed: (name: string) => boolean): Map<string, PlacedValue> {
+    const values = new Map<string, PlacedValue>();
     for (const name of Object.keys(this.definitions).sort()) {
       const value = isUsed(name) ? this.#get(name) : undefined;
       if (value) values.set(name, value);
@@ -53,6 +56,18 @@ export class MachineValues {
       if (!this.#read.has(name)) this.context.log.recordUnused(idOf(name));
     }
     return values;
+  }
+
+  /** Whether the machine decides which object or field a part or a value is read from. */
+  dependsOnMachine(
+    source: Pick<TemplateValue, 'secretRef' | 'configMapRef' | 'fromResourceFieldPath'>,
+  ): boolean {
+    const name = referenceIn(source)?.name;
+    if (name === undefined) return source.fromResourceFieldPath !== undefined;
+    return (
+      name.includes('((machine.') ||
+      valuesInName(name).some((used) => this.definitions[used]?.fromResourceFieldPath !== undefined)
+    );
   }
 
   /** Asks Crossplane for every value's Secret or ConfigMap. Whatever goes wrong is left for `readUsed` to report. */
@@ -74,8 +89,12 @@ export class MachineValues {
     const name = this.#fillName(reference);
     if (name === undefined) return undefined;
     // With a name from the XR, a tenant could pick any Secret in the namespace, so the guard applies.
-    const trusted = valuesInName(reference.name).every((used) => this.definitions[used]?.value !== undefined);
+    const trusted = this.#isChosenByInput(reference);
     return reader.object({ ...reference, name }, { channel, trusted, machineNamespace });
+  }
+
+  #isChosenByInput({ name }: ObjectReference): boolean {
+    return valuesInName(name).every((used) => this.definitions[used]?.value !== undefined);
   }
 
   #fillName({ kind, name: written }: ObjectReference): string | undefined {
@@ -96,13 +115,13 @@ export class MachineValues {
     );
   }
 
-  #get(name: string): RecipeValue | undefined {
+  #get(name: string): PlacedValue | undefined {
     const definition = this.definitions[name];
     if (definition && !this.#read.has(name)) this.#read.set(name, this.#readValue(name, definition));
     return this.#read.get(name);
   }
 
-  #readValue(name: string, definition: TemplateValue): RecipeValue | undefined {
+  #readValue(name: string, definition: TemplateValue): PlacedValue | undefined {
     const { log } = this.context;
     const origin = `the value ${name}`;
     const fallback = definition.default ?? (referenceIn(definition)?.optional ? '' : undefined);
@@ -110,26 +129,47 @@ export class MachineValues {
     const ifMissing = fallback === undefined ? undefined : `${origin} ${effect}`;
     const id = idOf(name);
     const read =
-      log.read(id, ifMissing, () => this.#readSource(origin, definition)) ??
-      (log.isAbsent(id) ? this.#literal(origin, fallback ?? '') : undefined);
+      log.read(id, ifMissing, () => this.#readSource(name, definition)) ??
+      (log.isAbsent(id) ? this.#literal(name, fallback ?? '') : undefined);
     return read && { ...read, ignoreChanges: definition.ignoreChanges };
   }
 
-  #readSource(origin: string, definition: TemplateValue): ValueBytes | NotFetched | undefined {
+  #readSource(name: string, definition: TemplateValue): ValueBytes | NotFetched | undefined {
     const { machine, composite, observedMachine } = this.context;
     const { fromMachine, fromResourceFieldPath, fromCompositeFieldPath, value = '' } = definition;
     const reference = referenceIn(definition);
-    if (reference) return this.readReference(reference, undefined);
+    if (reference) {
+      const read = this.readReference(reference, undefined);
+      // Whoever may write an XR can usually write the objects in its namespace too.
+      const isElsewhere = reference.namespace !== undefined && reference.namespace !== composite.home;
+      return read && { ...read, isTrusted: isElsewhere && this.#isChosenByInput(reference) };
+    }
     if (fromMachine) return readFromMachine(fromMachine.name, fromMachine.fieldPath, observedMachine);
-    if (fromResourceFieldPath) return readField('the machine', machine.body, fromResourceFieldPath);
-    if (fromCompositeFieldPath) return readField('the XR', composite, fromCompositeFieldPath);
-    return this.#literal(origin, value);
+    if (fromResourceFieldPath)
+      return readField(
+        'the machine',
+        machine.body,
+        fromResourceFieldPath,
+        placeOf('Machine', fromResourceFieldPath),
+      );
+    if (fromCompositeFieldPath)
+      return readField(
+        'the XR',
+        composite.body,
+        fromCompositeFieldPath,
+        placeOf('Composite', fromCompositeFieldPath),
+      );
+    return this.#literal(name, value);
   }
 
-  #literal(origin: string, json: Json): ValueBytes {
-    return typeof json === 'string'
-      ? { origin, bytes: this.context.reader.inline(json) }
-      : bytesOf(origin, json);
+  #literal(name: string, json: Json): ValueBytes {
+    const origin = `the value ${name}`;
+    const place = placeOf('Inline', idOf(name));
+    const read =
+      typeof json === 'string'
+        ? { origin, place, bytes: this.context.reader.inline(json) }
+        : bytesOf(origin, place, json);
+    return { ...read, isTrusted: true };
   }
 }
 
@@ -154,19 +194,19 @@ function readFromMachine(name: string, path: Path, observedMachine: ObservedMach
   if (!isSet(value) || value.text() === '') {
     throw new Missing('SourceNotFound', `${field} is not set yet`, 'Waiting for it');
   }
-  return readField(name, machine.observed, path);
+  return readField(name, machine.observed, path, placeOf('Machine', name, path));
 }
 
-function readField(owner: string, object: Value, path: Path): ValueBytes {
+function readField(owner: string, object: Value, path: Path, place: Place): ValueBytes {
   const origin = `${owner}'s ${formatFieldPath(path)}`;
   const field = object.at(path);
   if (!isSet(field)) {
     throw new Missing('SourceNotFound', `${origin} is not set`, 'Set it, or give the value a default');
   }
-  return bytesOf(origin, field.json() ?? null);
+  return bytesOf(origin, place, field.json() ?? null);
 }
 
-function bytesOf(origin: string, json: Json): ValueBytes {
-  if (typeof json !== 'object') return { origin, bytes: Buffer.from(String(json)) };
-  return { origin, bytes: Buffer.from(canonicalJson(json)), isJson: true };
+function bytesOf(origin: string, place: Place, json: Json): ValueBytes {
+  if (typeof json !== 'object') return { origin, place, bytes: Buffer.from(String(json)) };
+  return { origin, place, bytes: Buffer.from(canonicalJson(json)), isJson: true };
 }

@@ -80,3 +80,20 @@ describe("an ORC Server's spare ports", () => {
     expect(successorEdits(onSpares)).toEqual([]);
   });
 });
+
+const notSynced = { type: 'Synced', status: 'False', reason: 'ReconcileError', message: '#cloud-config' };
+
+test.each([
+  ['InstanceV2', { atProvider: { powerState: 'error' } }, 'powerState is error'],
+  ['InstanceV2', { atProvider: { powerState: 'any text: at all' } }, 'powerState is not active'],
+  ['InstanceV2', { atProvider: { powerState: 'active' } }, undefined],
+  ['InstanceV2', { conditions: [notSynced] }, 'Synced is False, with the reason ReconcileError'],
+  ['ORC', { resource: { status: 'ERROR' } }, 'its status in Nova is ERROR'],
+  ['KubeVirt', { printableStatus: 'ErrImagePull' }, 'its status is ErrImagePull'],
+  ['Metal3', { operationalStatus: 'error' }, 'operationalStatus is error'],
+  ['VM Operator', { powerState: 'PoweredOff' }, 'powerState is PoweredOff'],
+])('%s that reports %j: the trouble is %s', (title, status, trouble) => {
+  const machine = { ...machineWith(title, {}), status };
+  const object = { ...inObject(machine), status: { atProvider: { manifest: machine } } };
+  expect([machine, object].map((it) => kindOf(it).trouble(valueOf(it)))).toEqual([trouble, trouble]);
+});

@@ -19,9 +19,12 @@ export function base64IfValid(field: Field) {
   return text && BASE64.test(text) ? base64(text) : asIs(field);
 }
 
+/** Terraform keeps every string in Unicode's NFC. */
+export const inNfc = (field: Field) => field?.toString().normalize('NFC');
+
 export function throughTerraform(field: Field) {
   if (field?.includes('${') || field?.includes('%{')) throw new Error('Terraform would evaluate this.');
-  return field;
+  return inNfc(field);
 }
 
 export function everyBase64LayerOff(field: Field) {

@@ -1,7 +1,7 @@
 // The shape of a row in the table of kinds, and what the rows share.
 import { createHash } from 'node:crypto';
 import type { Body } from '../wire.js';
-import { asIs, base64 } from './decoding.js';
+import { asIs, base64, inNfc } from './decoding.js';
 
 export type Scope = 'Cluster' | 'Namespaced';
 
@@ -78,5 +78,7 @@ export const block = (apiVersion: string, fields: Body) =>
 /** What cloud-init's GCE datasource reads. */
 export function gcpGuest({ spec }: Body): Guest {
   const { metadata = {} } = spec.forProvider;
-  return { userData: (metadata['user-data-encoding'] === 'base64' ? base64 : asIs)(metadata['user-data']) };
+  return {
+    userData: (metadata['user-data-encoding'] === 'base64' ? base64 : asIs)(inNfc(metadata['user-data'])),
+  };
 }

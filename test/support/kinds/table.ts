@@ -1,7 +1,7 @@
 // One row for each kind. Every suite that says "each kind" runs over this table.
 import type { Body } from '../wire.js';
 import { ADDED_ROWS } from './added-rows.js';
-import { asIs, base64, base64IfValid, everyBase64LayerOff, throughTerraform } from './decoding.js';
+import { asIs, base64, base64IfValid, everyBase64LayerOff, inNfc, throughTerraform } from './decoding.js';
 import {
   awsVersions,
   block,
@@ -62,11 +62,11 @@ export const KIND_ROWS: KindRow[] = [
       ...versions('compute.openstack.m.crossplane.io', 'Namespaced', 'v1alpha1'),
     },
     spec: forProvider({ name: 'web', flavorName: 'm1.small', imageName: 'ubuntu-24.04' }),
-    guest: ({ spec }) => ({ userData: base64IfValid(spec.forProvider.userData) }),
+    guest: ({ spec }) => ({ userData: base64IfValid(inNfc(spec.forProvider.userData)) }),
     echo(machine) {
       // The power state is the cloud's, so a server that failed to build gets "error" in its spec.
       const powerState = machine.status?.atProvider?.powerState ?? 'active';
-      lateInitialise(machine, { powerState, availabilityZone: 'nova', flavorId: '2' });
+      lateInitialise(machine, { powerState, availabilityZone: 'nova', imageId: 'f2d1b9a4-ubuntu' });
       observe(machine, { powerState, userData: sha1(machine.spec.forProvider.userData).toString('hex') });
     },
     change: 'Refused',
@@ -117,7 +117,8 @@ export const KIND_ROWS: KindRow[] = [
     spec: forProvider({ region: 'eu-central-1', instanceType: 't3.small' }),
     guest: ({ spec: { forProvider, initProvider } }) => ({
       userData:
-        base64IfValid(forProvider.userData ?? initProvider?.userData) ?? base64(forProvider.userDataBase64),
+        base64IfValid(inNfc(forProvider.userData ?? initProvider?.userData)) ??
+        base64(forProvider.userDataBase64),
     }),
     echo(machine) {
       lateInitialise(machine, {

@@ -58,29 +58,47 @@ function xrWith(changed) {
   };
 }
 
+const WELL = ['Healthy', 'current'];
+const FAILED = ['Degraded', 'failed'];
+/** Neither tool applies another commit meanwhile. */
+const WAITED_FOR = ['Progressing', 'inProgress'];
+
+/** The health of an XR that is Ready, and of one that is not. No reason of a rollout may be waited for. */
 const BY_CURRENT_REASON = {
-  Blocked: ['Degraded', 'failed'],
-  Replacing: ['Progressing', 'inProgress'],
-  AwaitingApproval: ['Suspended', 'current'],
-  AwaitingWindow: ['Suspended', 'current'],
-  AwaitingTurn: ['Progressing', 'inProgress'],
-  ReinstallRequired: ['Healthy', 'current'],
+  Blocked: [FAILED, FAILED],
+  Replacing: [WELL, WELL],
+  AwaitingTurn: [WELL, WELL],
+  Halted: [WELL, FAILED],
+  AwaitingApproval: [WELL, FAILED],
+  AwaitingWave: [WELL, FAILED],
+  AwaitingWindow: [WELL, FAILED],
+  ReinstallRequired: [WELL, WAITED_FOR],
   // UserDataReady tells whether that is trouble.
-  SourceUnavailable: ['Healthy', 'current'],
-  Ignored: ['Healthy', 'current'],
-  UpToDate: ['Healthy', 'current'],
+  SourceUnavailable: [WELL, WAITED_FOR],
+  Ignored: [WELL, WAITED_FOR],
+  UpToDate: [WELL, WAITED_FOR],
 };
 
-test.each(Object.entries(CURRENT_REASONS))('UserDataCurrent with the reason %s', async (reason, status) => {
-  const xr = xrWith({ UserDataCurrent: [status, reason] });
-  const [argo, flux] = BY_CURRENT_REASON[reason];
-  expect(await argoHealth(xr)).toEqual({ status: argo, message: 'about UserDataCurrent' });
-  expect(fluxHealth(xr)).toBe(flux);
+test('every reason of UserDataCurrent is tested here', () => {
+  expect(Object.keys(BY_CURRENT_REASON)).toEqual(expect.arrayContaining(Object.keys(CURRENT_REASONS)));
 });
+
+test.each(Object.entries(BY_CURRENT_REASON))(
+  'UserDataCurrent with the reason %s',
+  async (reason, [[argo, flux], whenUnready]) => {
+    const UserDataCurrent = [CURRENT_REASONS[reason] ?? 'False', reason];
+    const xr = xrWith({ UserDataCurrent });
+    expect(await argoHealth(xr)).toEqual({ status: argo, message: 'about UserDataCurrent' });
+    expect(fluxHealth(xr)).toBe(flux);
+
+    const unready = xrWith({ UserDataCurrent, Ready: ['False', 'Creating'] });
+    expect([(await argoHealth(unready)).status, fluxHealth(unready)]).toEqual(whenUnready);
+  },
+);
 
 test.each(PROBLEM_REASONS)('UserDataReady with the reason %s', async (reason) => {
   const xr = xrWith({ UserDataReady: ['False', reason] });
-  const [argo, flux] = reason === 'Pending' ? ['Progressing', 'inProgress'] : ['Degraded', 'failed'];
+  const [argo, flux] = reason === 'Pending' ? WAITED_FOR : FAILED;
   expect(await argoHealth(xr)).toEqual({ status: argo, message: 'about UserDataReady' });
   expect(fluxHealth(xr)).toBe(flux);
 });
@@ -95,7 +113,25 @@ test.each([
   ['a finished rollout', { UserDataStalled: ['False', 'NotStalled'] }, 'Healthy', 'current'],
   ['machines that are not ready', { Ready: ['False', 'Creating'] }, 'Progressing', 'inProgress'],
   ['a failed reconcile', { Synced: ['False', 'ReconcileError'] }, 'Degraded', 'inProgress'],
-  ['a pause', { Synced: ['False', 'ReconcilePaused'] }, 'Suspended', 'inProgress'],
+  [
+    'a failed reconcile, as its claim shows it',
+    { UserDataReady: ['Unknown', 'FatalError'], UserDataCurrent: ['Unknown', 'FatalError'] },
+    'Degraded',
+    'inProgress',
+  ],
+  ['a pause', { Synced: ['False', 'ReconcilePaused'], Ready: ['False', 'Creating'] }, 'Healthy', 'current'],
+  [
+    'a pause during a stalled turn',
+    { Synced: ['False', 'ReconcilePaused'], UserDataStalled: ['True', 'HookFailed'] },
+    'Degraded',
+    'failed',
+  ],
+  [
+    'a turn whose new Secret is not there yet',
+    { UserDataReady: ['False', 'Pending'], UserDataCurrent: ['False', 'Replacing'] },
+    'Healthy',
+    'current',
+  ],
   [
     'a new spec',
     { Synced: ['True', 'ReconcileSuccess', { observedGeneration: 1 }] },

@@ -11,6 +11,7 @@ spec:
       selector: {}
       template:
         metadata:
+          # The Prometheus Operator ignores these. For it, apply optional/prometheus-operator.yaml.
           annotations:
             prometheus.io/scrape: 'true'
             prometheus.io/port: '8080'
@@ -31,7 +32,7 @@ spec:
                 requests:
                   cpu: 100m
                   memory: 128Mi
-                # docs/server.md lists the limits that keep the server under this.
+                # docs/design.md#limits-on-memory lists the limits that keep the server under this.
                 limits:
                   memory: 640Mi
               # The gRPC port requires a client certificate, which the kubelet lacks.

@@ -1,4 +1,4 @@
-# Prometheus alert rules. For the Prometheus Operator, put `groups` under the `spec` of a PrometheusRule.
+# Alert rules, for Prometheus' `rule_files`. With the Prometheus Operator, apply prometheus-operator.yaml instead.
 #
 # The metrics name no XR, so an alert says that something is wrong, and `kubectl userdata status` says where.
 # Crossplane calls the function for each XR about once a `ttl`. If yours is over 5 minutes, lengthen the windows.
@@ -32,6 +32,16 @@ groups:
         annotations:
           summary: A change to user data cannot go ahead.
           description: 'The machine keeps its old content. Find the cause with: kubectl userdata status KIND -A'
+
+      - alert: UserDataRolloutHalted
+        # AwaitingWave and AwaitingApproval have no alert, because a change is meant to wait there for days.
+        expr: sum(rate(function_userdata_conditions_total{type="UserDataCurrent", reason="Halted"}[10m])) > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: A change to user data is halted.
+          description: 'A turn has failed, or somebody ran kubectl userdata halt. See which with: kubectl userdata status KIND -A'
 
       - alert: FunctionUserDataCallsFailing
         expr: sum by (outcome) (rate(function_userdata_calls_total{outcome!="ok"}[10m])) > 0

@@ -18,7 +18,8 @@ const healthy = (metrics) => {
   condition('UserDataReady', 'False', 'Pending')(metrics);
   condition('UserDataReady', 'True', 'Available')(metrics);
   condition('UserDataCurrent', 'False', 'AwaitingApproval')(metrics);
-  condition('UserDataStalled', 'False', 'Progressing')(metrics);
+  condition('UserDataCurrent', 'False', 'AwaitingWave')(metrics);
+  condition('UserDataStalled', 'False', 'NotStalled')(metrics);
   metrics.refusedConnections.inc({ cause: 'handshake' });
 };
 
@@ -27,6 +28,7 @@ const TROUBLES = {
   UserDataRolloutStalled: condition('UserDataStalled', 'True', 'HookFailed'),
   UserDataNotReady: condition('UserDataReady', 'False', 'SourceNotFound'),
   UserDataChangeBlocked: condition('UserDataCurrent', 'False', 'Blocked'),
+  UserDataRolloutHalted: condition('UserDataCurrent', 'False', 'Halted'),
   FunctionUserDataCallsFailing: (metrics) => metrics.calls.inc({ outcome: 'bug' }),
   FunctionUserDataSlow: (metrics) => metrics.callDuration.observe(2),
   FunctionUserDataRefusingConnections: (metrics) =>

@@ -13,6 +13,10 @@ export interface Limits {
   readonly responsesInFlightBytes: number;
   /** Requests of one size class that may wait to be received. Each holds one HTTP/2 window of memory. */
   readonly waitingRequests: number;
+  /** Crossplane looks for new replicas only when a connection ends, so each is asked to end after this long. */
+  readonly connectionAgeMs: number;
+  /** How long its calls may then go on. This also frees what a connection holds if it has died without closing. */
+  readonly connectionGraceMs: number;
 }
 
 export const LIMITS: Limits = {
@@ -22,6 +26,9 @@ export const LIMITS: Limits = {
   largeRequestsInFlightBytes: 8 * MIB,
   responsesInFlightBytes: 16 * MIB,
   waitingRequests: 128,
+  connectionAgeMs: 60_000,
+  // Crossplane gives a whole reconcile two minutes.
+  connectionGraceMs: 120_000,
 };
 
 export const CACHE_BYTES = {

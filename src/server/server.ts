@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { ServerCredentials, type Server as GrpcServer } from '@grpc/grpc-js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ServerCredentials } from '@grpc/grpc-js';
 import { listen, type Address } from './address.js';
+import { Connection } from './connection.js';
 import { createMetricsServer, Metrics } from './metrics.js';
 import { createGrpcServer, type ServiceOptions } from './services.js';
 import { createTlsListener, type TlsOptions } from './tls/listener.js';
@@ -14,7 +17,7 @@ export interface ServerOptions extends ServiceOptions {
 export interface RunningServer {
   readonly port: number;
   readonly metricsPort: number | undefined;
-  /** Refuses new calls, and lets those in flight finish until the deadline. */
+  /** Refuses new connections, asks clients to start no more calls, and lets those in flight finish until the deadline. */
   stop(deadlineMs: number): Promise<void>;
 }
 
@@ -26,9 +29,15 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   // Our listener terminates TLS, so grpc-js sees plaintext.
   const injector = grpc.createConnectionInjector(ServerCredentials.createInsecure());
+  const connections = new Set<Connection>();
   const accept = (socket: Socket) => {
-    if (listener.listening) injector.injectConnection(socket);
-    else socket.destroy();
+    if (!listener.listening) {
+      socket.destroy();
+      return;
+    }
+    const connection = new Connection(socket, options.limits);
+    connections.add(connection.once('close', () => connections.delete(connection)));
+    injector.injectConnection(connection);
   };
   const listener =
     tls === 'insecure' ? createServer(accept) : createTlsListener(tls, { log, metrics }, accept);
@@ -44,7 +53,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const stop = async (deadlineMs: number) => {
     listener.close();
     metricsServer.close();
-    if (!(await drain(grpc, deadlineMs))) log.warn('Dropping the connections that outlasted the deadline');
+    if (!(await drain([...connections], deadlineMs)))
+      log.warn('Dropping the connections that outlasted the deadline');
+    grpc.forceShutdown();
     for (const socket of sockets) socket.destroy();
     await options.workers.close();
   };
@@ -59,16 +70,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
 }
 
-/** Resolves to true if every call ended before the deadline. */
-function drain(grpc: GrpcServer, deadlineMs: number): Promise<boolean> {
-  return new Promise((resolve) => {
-    const deadline = setTimeout(() => {
-      resolve(false);
-      grpc.forceShutdown();
-    }, deadlineMs);
-    grpc.tryShutdown(() => {
-      clearTimeout(deadline);
-      resolve(true);
-    });
-  });
+/** Resolves to true if the clients finished their calls and closed every connection before the deadline. */
+function drain(connections: Connection[], deadlineMs: number): Promise<boolean> {
+  for (const connection of connections) connection.retire();
+  const closed = Promise.allSettled(connections.map((connection) => once(connection, 'close')));
+  return Promise.race([closed.then(() => true), sleep(deadlineMs, false, { ref: false })]);
 }

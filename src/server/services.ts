@@ -26,9 +26,6 @@ export interface ServiceOptions {
 
 type Method = handleUnaryCall<Buffer, Buffer>;
 
-/** A connection that has died without closing would otherwise hold its calls' share of the limits for ever. */
-const KEEPALIVE_MS = 60_000;
-
 /** A gRPC server with no listener of its own: connections are handed to it. */
 export function createGrpcServer(options: ServiceOptions, metrics: Metrics): Server {
   const { handler, workers, log, limits, maxRequestBytes } = options;
@@ -38,7 +35,6 @@ export function createGrpcServer(options: ServiceOptions, metrics: Metrics): Ser
   };
   const server = new Server({
     'grpc.max_receive_message_length': maxRequestBytes,
-    'grpc.keepalive_time_ms': KEEPALIVE_MS,
     'grpc.enable_channelz': 0,
     interceptors: [limitRequestBytes(limits, maxRequestBytes, onRefusal)],
   });

@@ -1,9 +1,9 @@
 import { status } from '@grpc/grpc-js';
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { Problem } from '../../src/model/problem.js';
 import { FUNCTION_SERVICES } from '../../src/server/services.js';
 import { decodeResponse, encodeRequest } from '../support/wire.js';
-import { serve } from './harness.js';
+import { afterTest, serve, UNTIMED } from './harness.js';
 import { changing, requestWith, response } from './messages.js';
 import { field } from './reference.js';
 import { beginCall } from './slow-call.js';
@@ -101,6 +101,18 @@ test.each([
   await expect(client.call(bytes)).rejects.toMatchObject({ code, details: expect.stringContaining(details) });
   expect((await client.run(request)).desired.resources.machine.resource.a).toBe(1);
   expect(JSON.stringify(server.logs)).not.toContain('canary');
+});
+
+test('a connection that has aged out finishes its calls, and is dropped once the grace is over', async () => {
+  const server = await serve();
+  jest.useFakeTimers({ doNotFake: ['nextTick', 'setImmediate', 'queueMicrotask', 'performance'] });
+  afterTest(() => jest.useRealTimers());
+  const finished = await beginCall(server.port, encodeRequest({ tag: 'old' }));
+  const dropped = await beginCall(server.port, encodeRequest({}));
+  jest.advanceTimersByTime(UNTIMED.connectionAgeMs + UNTIMED.connectionGraceMs - 1);
+  expect((await finished.finish()).tag).toBe('old');
+  jest.advanceTimersByTime(1);
+  await dropped.closed;
 });
 
 describe('stopping', () => {

@@ -11,6 +11,7 @@ export type Program =
   | 'crane'
   | 'etcd'
   | 'glua'
+  | 'grpc-client'
   | 'ignition-validate'
   | 'kube-apiserver'
   | 'kube-controller-manager'

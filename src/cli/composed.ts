@@ -50,3 +50,9 @@ export function describeObject(object: Value): string {
   const namespace = namespaceOf(object);
   return `${kindOf(object)} ${namespace === undefined ? '' : `${namespace}/`}${nameOf(object)}`.trim();
 }
+
+/** The name of an object's or a reference's type that kubectl cannot take for another group's. */
+export function typeOf(object: Value): string {
+  const group = groupOf(object);
+  return group === '' ? kindOf(object) : `${kindOf(object)}.${group}`;
+}

@@ -10,8 +10,11 @@ export interface Terminal {
   setExitCode(code: ExitCode): void;
 }
 
-/** 0: all is well. 1: the command found something wrong. 2: it could not do its work, as with a wrong flag. */
-export type ExitCode = 0 | 1 | 2;
+/**
+ * 0: all is well. 1: the command found something wrong. 2: it could not do its work, as with a wrong flag.
+ * 3: nothing is wrong, but the work is not finished, and waits for a person.
+ */
+export type ExitCode = 0 | 1 | 2 | 3;
 
 export function processTerminal(): Terminal {
   // A reader such as `head` may stop early.

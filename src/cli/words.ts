@@ -15,3 +15,11 @@ export function printable(text: string): string {
 export function shellWord(text: string): string {
   return /^[\w./:=,@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+const MAX_LISTED = 10;
+
+/** "a, b, c", or the first few "and 90 more". */
+export function listed(names: readonly string[]): string {
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
+  return printable(names.slice(0, MAX_LISTED).join(', ')) + more;
+}

@@ -1,56 +1,12 @@
-// The objects come from the real handler, which the fake cluster drives through a rollout.
-import { describe, expect, jest, test } from '@jest/globals';
-import { stringify } from 'yaml';
+import { describe, expect, test } from '@jest/globals';
 import { approvalOf } from '../../src/cli/kubectl/approve.js';
 import { readFleet } from '../../src/cli/status/fleet.js';
 import { jsonValue } from '../../src/model/json-value.js';
 import { blocksOf } from '../docs/pages.js';
-import { GROUP, World } from '../fake-cluster/world.js';
+import { GROUP, stepOf } from '../fake-cluster/world.js';
 import { kindRow, machineOf } from '../support/kinds/machines.js';
+import { fleet } from './fleet.js';
 import { runCommand } from './run.js';
-
-const MINUTE = 60_000;
-const NAMES = ['worker-0', 'worker-1', 'worker-2'];
-
-async function fleet(entry = {}, names = NAMES) {
-  const userData = [{ name: 'baseline', configMapRef: { namespace: 'platform', name: 'boot' } }];
-  const world = new World({
-    input: { machines: [{ userData, onChange: 'Replace', ...entry }] },
-    compose: () => Object.fromEntries(names.map((name) => [name, machineOf(kindRow('InstanceV2'))])),
-  });
-  const xr = world.addComposite();
-  const publish = async (userdata: string) => {
-    world.putSource('ConfigMap', { namespace: 'platform', name: 'boot' }, { userdata });
-    await world.settle();
-  };
-  const wait = async (minutes: number) => {
-    world.clock.now += minutes * MINUTE;
-    await world.settle();
-  };
-  const objects = () => world.composites().flatMap((it) => [it, ...world.composedBy(it)]);
-  async function status(given = objects(), ...flags: string[]) {
-    const clock = jest.spyOn(Date, 'now').mockReturnValue(world.clock.now);
-    const result = await runCommand(
-      ['status', '-', ...flags],
-      stringify({ apiVersion: 'v1', kind: 'List', items: given }),
-    );
-    clock.mockRestore();
-    expect(result.stdout + result.stderr).not.toContain('canary');
-    return result;
-  }
-  const report = async (given = objects()) => JSON.parse((await status(given, '-o', 'json')).stdout);
-  await publish('#!/bin/sh\necho canary\n');
-  return {
-    world,
-    xr,
-    publish,
-    change: () => publish('#!/bin/sh\necho canary again\n'),
-    wait,
-    objects,
-    status,
-    report,
-  };
-}
 
 const states = ({ outdated }) => outdated.map(({ machine, state }) => `${machine ?? 'XR'} ${state}`);
 const withoutKind = (objects, kind) => objects.filter((it) => it.kind !== kind);
@@ -254,6 +210,57 @@ test('approve shows a blocked machine too, since the same token approves its cha
   const { world, xr, change, objects } = await fleet({ approval: 'Manual' }, ['a', 'b']);
   world.api.patch(world.resource(xr, 'b'), { metadata: { annotations: { 'crossplane.io/paused': 'true' } } });
   await change();
-  const [{ tokens, machines }] = readFleet(objects().map(jsonValue)).flatMap(approvalOf);
+  const [{ tokens, machines }] = readFleet(objects().map(jsonValue)).flatMap((it) => approvalOf(it));
   expect([tokens.length, states({ outdated: machines })]).toEqual([1, ['a AwaitingApproval', 'b Blocked']]);
+});
+
+test('a failed hook comes with the commands that show its log and run it again', async () => {
+  const verify = { manifest: { apiVersion: 'batch/v1', kind: 'Job' } };
+  const { world, change, status } = await fleet({ hooks: { drain: verify, verify } }, ['a']);
+  world.jobs.outcome = (job) => (stepOf(job) === 'verify' ? 'Fail' : 'Succeed');
+  await change();
+  const { name } = world.hooks().find((job) => stepOf(job) === 'verify').metadata;
+  expect((await status()).stdout.match(/To .*/g)).toEqual([
+    `To read the hook's log: kubectl logs job.batch/${name} -n team-a`,
+    `To run it again: kubectl delete job.batch/${name} -n team-a`,
+  ]);
+});
+
+test('XRs with the same problem share its message', async () => {
+  const { world, publish, status } = await fleet();
+  world.addComposite({ metadata: { namespace: 'team-b' } });
+  await publish('no header');
+  expect((await status()).stdout.match(/.*UserDataReady is False/g)).toEqual([
+    'team-a/web, team-b/web: UserDataReady is False',
+  ]);
+});
+
+test('--all gives the version that each machine runs, and not the one that it waits for', async () => {
+  const { world, xr, change, wait, objects, status } = await fleet({}, ['a', 'b']);
+  const rows = async () =>
+    (await status(objects(), '--all')).stdout
+      .split('\n\n')[1]
+      .split('\n')
+      .slice(1)
+      .map((row) => row.split(/ +/).slice(1));
+  const [[, , before]] = await rows();
+  expect(before).toMatch(/^baseline=[0-9a-f]{16}$/);
+  await change();
+  await wait(1);
+  const [a, b] = await rows();
+  expect(b).toEqual(['b', 'AwaitingTurn', before]);
+  expect(a).toEqual(['a', 'Settling', expect.stringMatching(/^baseline=/)]);
+  expect(a[2]).not.toBe(before);
+
+  world.api.patch(world.resource(xr, 'b'), {
+    metadata: { annotations: { [`${GROUP}/hash`]: `v1:${'a'.repeat(64)}` } },
+  });
+  expect((await rows())[1][2]).toBe('-');
+});
+
+test('machines whose XR no longer has the step are not called current', async () => {
+  const { objects, status } = await fleet();
+  const [xr, ...rest] = structuredClone(objects());
+  xr.status.conditions = xr.status.conditions.filter(({ type }) => !type.startsWith('UserData'));
+  expect(await status([xr, ...rest])).toMatchObject({ status: 2, stdout: '' });
 });

@@ -1,33 +1,28 @@
 // Runs the plugin through the real kubectl, against fleets that real Crossplane rolls out.
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { beforeAll, expect } from '@jest/globals';
+import { expect } from '@jest/globals';
 import { blocksOf } from '../docs/pages.js';
-import { withCommands } from './support/commands.js';
 import { eventually } from './support/eventually.js';
-import { resourceName } from './support/manifests.js';
+import { configMap, paused, resourceName } from './support/manifests.js';
+import { pluginOnSharedCluster } from './support/plugin.js';
 import { attempt } from './support/processes.js';
 import { mark, owners, type Scene, uidOf } from './support/rollout.js';
-import { rolloutSuite } from './support/rollout-suite.js';
-import { sharedCluster } from './support/shared.js';
+import { printedCommand, rolloutSuite } from './support/rollout-suite.js';
 
 const prefix = 'userdata.fn.crossplane.io';
 const scenario = rolloutSuite();
 
-let env: Record<string, string>;
-beforeAll(async () => {
-  const cluster = await sharedCluster(2);
-  env = withCommands(cluster.env);
-});
-
-const plugin = (args: string, stdin?: string) =>
-  attempt('kubectl', ['userdata', ...args.split(' ')], { env, stdin });
+const { plugin, shell, environment } = pluginOnSharedCluster();
 const statusOf = async (args: string) => JSON.parse((await plugin(`status ${args} -o json`)).stdout);
 const statesOf = async (args: string) => (await statusOf(args)).outdated.map(({ state }) => state);
 
 /** Starts a command, and waits for its question. The function that it gives answers yes. */
 async function asking(args: string) {
-  const child = spawn('kubectl', ['userdata', ...args.split(' ')], { env: { ...process.env, ...env } });
+  const child = spawn('kubectl', ['userdata', ...args.split(' ')], {
+    env: { ...process.env, ...environment() },
+  });
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));
   const closed = once(child, 'close');
@@ -65,6 +60,8 @@ scenario(
     );
     const [{ token }] = (await statusOf('xplugin -A')).outdated;
 
+    expect(await plugin('status xplugin -A --watch')).toMatchObject({ status: 3, stderr: '' });
+
     for (const answer of ['', 'n\n']) {
       expect(await plugin('approve xplugin -A', answer)).toMatchObject({
         status: 1,
@@ -98,7 +95,7 @@ scenario(
     const piped = command
       .replace('xservers,instancev2s', 'xplugin,instancev2s.compute.openstack.m.crossplane.io')
       .replace('-n team-a', '-n xplugin-a');
-    const fromFiles = await attempt('bash', ['-c', `${piped.trim()} -o json`], { env });
+    const fromFiles = await attempt('bash', ['-c', `${piped.trim()} -o json`], { env: environment() });
     expect(JSON.parse(fromFiles.stdout)).toEqual(await statusOf('xplugin -n xplugin-a'));
 
     await scene.publish('second');
@@ -157,5 +154,85 @@ scenario(
 
     expect((await plugin(`approve ${claims} -y`)).status).toBe(0);
     await scene.converged('third');
+  },
+);
+
+scenario(
+  'approve and --watch do not exit 0 while an XR cannot report',
+  { kind: 'XSilent', count: 2, entry: { onChange: 'Replace', approval: 'Manual' } },
+  async (scene) => {
+    const [awake, asleep] = scene.xrs;
+    await scene.kube.patch(asleep, paused(true));
+    await scene.kube.waitFor(asleep, 'Synced', { reason: 'ReconcilePaused' });
+    await scene.publish('second');
+    await scene.reported(awake, 'AwaitingApproval');
+
+    const stderr = expect.stringContaining('No fresh report came from XSilent xsilent-b/xsilent-1 (paused).');
+    expect(await plugin('approve xsilent -A --yes')).toMatchObject({ status: 1, stderr });
+    // The paused XR still says that it is up to date.
+    expect(await plugin('status xsilent -A --watch')).toEqual({
+      status: 3,
+      stdout: expect.stringContaining('2 of 2 current'),
+      stderr,
+    });
+    expect(owners(scene.provider.history().deleted)).toEqual([awake.metadata.name]);
+
+    await scene.kube.patch(asleep, paused(false));
+    expect(await plugin('approve xsilent -A --yes')).toMatchObject({ status: 0, stderr: '' });
+    expect((await plugin('status xsilent -A --watch')).status).toBe(0);
+    await scene.converged('second');
+  },
+);
+
+scenario(
+  'status shows the tickets of other XRs that hold a turn, and its command frees one',
+  { kind: 'XAhead', count: 2, entry: { onChange: 'Replace', approval: 'Manual' } },
+  async (scene) => {
+    const [first, second] = scene.xrs;
+    await scene.publish('broken');
+    await scene.reported(first, 'AwaitingApproval');
+    await plugin('approve xahead -n xahead-a --yes');
+    await eventually(async () => expect(await statesOf('xahead -n xahead-a')).toEqual(['Starting']));
+    // It holds nothing up until the second XR wants a turn.
+    expect((await statusOf('xahead -n xahead-b')).tickets).toEqual([]);
+    await plugin('approve xahead -n xahead-b --yes');
+    await scene.reported(second, 'AwaitingTurn');
+    const [ahead] = (await statusOf('xahead -n xahead-b')).tickets;
+    expect(ahead).toMatchObject({
+      xr: 'xahead-0',
+      xrState: 'Active',
+      machine: 'machine-0',
+      state: 'Starting',
+    });
+    expect(await shell(ahead.commands[0].command)).toMatch(/xahead-0 +machine-0 +Starting/);
+
+    const ticket = (await scene.tickets()).find(({ data }) => data.phase === 'Admitted');
+    await scene.publish('first');
+    await scene.kube.waitFor(first, 'UserDataStalled', { reason: 'AwaitingApproval' });
+    await plugin('approve xahead -A --yes');
+    await scene.converged('first');
+
+    // A finalizer keeps this copy from the garbage collector, which is as if that had missed it.
+    const { labels, ownerReferences } = ticket.metadata;
+    const owner = { ...ownerReferences[0], name: 'gone', uid: randomUUID() };
+    const left = await scene.kube.apply(
+      configMap(
+        {
+          name: 'left-behind',
+          namespace: 'xahead-c',
+          labels,
+          ownerReferences: [owner],
+          finalizers: [`${prefix}/test`],
+        },
+        ticket.data,
+      ),
+    );
+    const { stdout } = await plugin('status xahead -n xahead-b');
+    expect(stdout).toMatch(
+      /^1 of 1 current\n\nThe ticket xahead-c\/left-behind .*\n.* of gone, which no longer exists/,
+    );
+    await shell(`${printedCommand(stdout, 'To free its place')} --wait=false`);
+    await scene.kube.patch(left, { metadata: { finalizers: null } });
+    await eventually(async () => expect((await statusOf('xahead -n xahead-b')).tickets).toEqual([]));
   },
 );

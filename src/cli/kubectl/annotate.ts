@@ -1,9 +1,10 @@
 import { annotationOf, nameOf, namespaceOf, uidOf } from '../../model/object.js';
 import { isSet, type Value } from '../../model/value.js';
-import { describeObject } from '../composed.js';
+import { describeObject, typeOf } from '../composed.js';
 import { boundXrOf } from '../status/fleet.js';
 import { UsageError } from '../usage-error.js';
-import { type Kubectl, namespaceFlag, typeOf } from './kubectl.js';
+import { claimRefOf } from '../xr.js';
+import { type Kubectl, namespaceFlag } from './kubectl.js';
 
 const MAX_ATTEMPTS = 5;
 
@@ -56,7 +57,7 @@ function read(kubectl: Kubectl, shown: Value, key: string): { target: Value; cur
     `${describeObject(shown)} is no longer the object that was shown. Run the command again.`,
   );
   if (!xr || uidOf(xr) !== uidOf(shown)) throw changed;
-  const reference = xr.at(['spec', 'claimRef']);
+  const reference = claimRefOf(xr);
   if (!isSet(reference)) return { target: xr, current: annotationOf(xr, key) };
 
   const [name = '', namespace] = [reference.at(['name']).text(), reference.at(['namespace']).text()];

@@ -1,13 +1,15 @@
-import { APPROVE_ANNOTATION } from '../../model/names.js';
+import { APPROVE_ANNOTATION, CURRENT_CONDITION } from '../../model/names.js';
 import type { Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
 import { describeObject } from '../composed.js';
 import { type FleetMember, formatName, objectName } from '../status/fleet.js';
-import { type OutdatedMachine, outdatedMachines } from '../status/report.js';
+import { type OutdatedMachine, outdatedMachines } from '../status/outdated.js';
 import { table } from '../table.js';
 import type { ExitCode } from '../terminal.js';
-import { counted } from '../words.js';
+import { counted, listed } from '../words.js';
+import { conditionText } from '../xr.js';
 import { changeAnnotation, withItems } from './annotate.js';
+import { describeSilence } from './refresh.js';
 import type { Selection } from './selection.js';
 
 /** One XR's tokens, and every machine that they would let change. */
@@ -17,13 +19,46 @@ interface XrApproval {
   readonly machines: readonly OutdatedMachine[];
 }
 
-export async function approve(selection: Selection, { yes }: { readonly yes?: boolean }): Promise<ExitCode> {
-  const { terminal, kubectl } = selection;
-  const approvals = selection.read().flatMap(approvalOf);
-  if (approvals.length === 0) {
-    terminal.print('No change awaits approval.');
-    return 0;
+interface Flags {
+  readonly yes?: boolean;
+}
+
+/** Exits 0 only if it has seen all that awaits approval. What it has seen, it approves either way. */
+export async function approve(selection: Selection, flags: Flags): Promise<ExitCode> {
+  const { terminal } = selection;
+  // Straight after an edit, only some of the XRs have noticed it.
+  const { fleet, silent, isPartial } = await selection.readFresh();
+  const unseen = fleet.flatMap((member) =>
+    member.xr && asksForApproval(member.xr) && (isPartial || approvalOf(member).length === 0)
+      ? member.xr
+      : [],
+  );
+  const isWhole = silent.length === 0 && unseen.length === 0;
+  if (silent.length > 0) terminal.remark(describeSilence(silent));
+  if (unseen.length > 0) {
+    terminal.remark(
+      `Not every machine that awaits approval in ${listed(unseen.map(describeObject))} can be shown. The ${CURRENT_CONDITION} condition has the command that approves them.`,
+    );
   }
+
+  const approvals = fleet.flatMap((member) => approvalOf(member));
+  if (approvals.length === 0 && isWhole) terminal.print('No change awaits approval.');
+  if (approvals.length > 0 && !(await give(approvals, selection, flags))) return 1;
+  return isWhole ? 0 : 1;
+}
+
+/** The reason does not tell, because another machine's may come first. */
+function asksForApproval(xr: Value): boolean {
+  return conditionText(xr, CURRENT_CONDITION, 'message').includes(`${APPROVE_ANNOTATION}=`);
+}
+
+/** False if the user declines. */
+async function give(
+  approvals: readonly XrApproval[],
+  selection: Selection,
+  { yes }: Flags,
+): Promise<boolean> {
+  const { terminal, kubectl } = selection;
   const rows = approvals.flatMap(({ xr, machines }) =>
     machines.map(({ machine, state, changed, token }) => [
       formatName(objectName(xr)),
@@ -35,7 +70,7 @@ export async function approve(selection: Selection, { yes }: { readonly yes?: bo
   );
   terminal.print(table(['XR', 'MACHINE', 'STATE', 'CHANGED', 'TOKEN'], rows));
   const question = `Approve the change to ${counted(rows.length, 'machine')}? Each is then replaced, reinstalled or updated, as its onChange says.`;
-  if (!yes && !(await selection.confirm(question))) return 1;
+  if (!yes && !(await selection.confirm(question))) return false;
 
   // A token names one change. If the source is edited while the question waits, these tokens approve nothing.
   for (const { xr, tokens } of approvals) {
@@ -44,21 +79,8 @@ export async function approve(selection: Selection, { yes }: { readonly yes?: bo
     );
     terminal.print(`${describeObject(xr)} approved`);
   }
-  const given = new Set(approvals.flatMap(tokensByXr));
-  const isStillAwaited = (fleet: FleetMember[]) =>
-    fleet
-      .flatMap(approvalOf)
-      .flatMap(tokensByXr)
-      .some((it) => given.has(it));
-  if (!(await selection.reacts((fleet) => !isStillAwaited(fleet)))) {
-    terminal.remark(
-      'The function has not seen every approval yet. See that the XRs are Synced and not paused.',
-    );
-  }
-  return 0;
+  return true;
 }
-
-const tokensByXr = ({ xr, tokens }: XrApproval) => tokens.map((token) => `${describeObject(xr)} ${token}`);
 
 export function approvalOf(member: FleetMember): XrApproval[] {
   const outdated = outdatedMachines(member);

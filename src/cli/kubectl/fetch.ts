@@ -2,11 +2,12 @@ import { kindFinder } from '../../kinds/index.js';
 import { groupOf, kindOf, labelOf, nameOf, namespaceOf, nonEmpty, uidOf } from '../../model/object.js';
 import { isSet, type Value } from '../../model/value.js';
 import { BUDGET_LABEL } from '../../rollout/store/ticket.js';
-import { controllerOf } from '../composed.js';
+import { controllerOf, typeOf } from '../composed.js';
 import { boundXrOf } from '../status/fleet.js';
 import type { Terminal } from '../terminal.js';
 import { isUsageError, UsageError } from '../usage-error.js';
-import { type Kubectl, namespaceFlag, typeOf } from './kubectl.js';
+import { resourceRefsOf } from '../xr.js';
+import { type Kubectl, namespaceFlag } from './kubectl.js';
 
 export interface SelectionFlags {
   readonly namespace?: string;
@@ -45,7 +46,12 @@ export class FleetFetcher {
       );
     }
     const xrs = [...selected.filter((it) => !isSet(boundXrOf(it))), ...this.#xrsOfClaims(selected)];
-    return { xrs, composed: this.#composedBy(xrs) };
+    return { xrs, composed: this.composedBy(xrs) };
+  }
+
+  /** Whether a kind that may be a machine's could not be listed. */
+  get isPartial(): boolean {
+    return this.#unreadable.size > 0;
   }
 
   #xrsOfClaims(objects: readonly Value[]): Value[] {
@@ -60,9 +66,9 @@ export class FleetFetcher {
   }
 
   /** A kind from the input may be any kind, so every composed kind is listed but Kubernetes' own. */
-  #composedBy(xrs: readonly Value[]): Value[] {
+  composedBy(xrs: readonly Value[]): Value[] {
     const references = xrs.flatMap((xr) =>
-      [...xr.at(['spec', 'crossplane', 'resourceRefs']).items(), ...xr.at(['spec', 'resourceRefs']).items()]
+      resourceRefsOf(xr)
         .filter((reference) => isTicketReference(reference) || mayBeMachine(reference))
         .map((reference) => ({ reference, xr })),
     );

@@ -6,13 +6,16 @@ import { readAnnotations } from '../../rollout/store/annotations.js';
 import { parseRebuild } from '../../rollout/change/rebuild.js';
 import { describeObject } from '../composed.js';
 import { type FleetMember, formatName, objectName } from '../status/fleet.js';
-import { outdatedMachines } from '../status/report.js';
+import { outdatedMachines } from '../status/outdated.js';
 import { table } from '../table.js';
 import type { ExitCode } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
 import { counted } from '../words.js';
 import { changeAnnotation, withItems } from './annotate.js';
 import type { Selection } from './selection.js';
+
+/** An annotation makes Crossplane reconcile at once, unless it is busy or the XR is paused. */
+const REACTION_MS = 30_000;
 
 interface Flags {
   readonly machine: readonly string[];
@@ -23,7 +26,7 @@ export async function rebuild(selection: Selection, { machine: patterns, yes }: 
   const { terminal, kubectl } = selection;
   if (patterns.length === 0)
     throw new UsageError("say which machines to rebuild: --machine NAME, or --machine '*' for all.");
-  const fleet = selection.read();
+  const { fleet } = selection.read();
   const unmatched = patterns.find(
     (pattern) => !fleet.some((member) => matching(member, [pattern]).length > 0),
   );
@@ -69,10 +72,13 @@ export async function rebuild(selection: Selection, { machine: patterns, yes }: 
   );
   const isAsBefore = ({ machines }: FleetMember) =>
     [...machines.values()].some((it) => before.has(progressOf(it)));
-  if (!(await selection.reacts((now) => !now.some(isAsBefore)))) {
+  const deadline = Date.now() + REACTION_MS;
+  while ((await selection.readAgain()).fleet.some(isAsBefore)) {
+    if (Date.now() < deadline) continue;
     terminal.remark(
       `Not every rebuild has been taken up, and the XR's UserDataCurrent condition says why. A request stays until it is carried out. To withdraw it, take it out of the annotation ${REBUILD_ANNOTATION}.`,
     );
+    break;
   }
   return 0;
 }

@@ -1,17 +1,25 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Value } from '../../model/value.js';
 import { type FleetMember, readFleet } from '../status/fleet.js';
 import type { Terminal } from '../terminal.js';
 import { isUsageError, UsageError } from '../usage-error.js';
 import { FleetFetcher, type SelectionFlags } from './fetch.js';
 import { type ConnectionFlags, Kubectl } from './kubectl.js';
+import { Refresh } from './refresh.js';
 
 export type PluginFlags = ConnectionFlags & SelectionFlags;
 
 const POLL_MS = 2000;
 const MAX_FAILED_READS = 5;
-/** An annotation makes Crossplane reconcile at once, unless it is busy or the XR is paused. */
-const REACTION_MS = 30_000;
+
+export interface View {
+  /** With those that the function has not reported on. They were read before their machines and tickets. */
+  readonly xrs: readonly Value[];
+  readonly fleet: readonly FleetMember[];
+  /** Machines may be missing, because a kind could not be listed. */
+  readonly isPartial: boolean;
+}
 
 /** The XRs that a command line selects, and the means to read them again and to ask about them. */
 export class Selection {
@@ -27,17 +35,17 @@ export class Selection {
     this.#fetcher = new FleetFetcher(this.kubectl, what, flags, terminal);
   }
 
-  read(): FleetMember[] {
+  read(): View {
     const { xrs, composed } = this.#fetcher.fetch();
     const fleet = readFleet([...xrs, ...composed]);
-    if (fleet.length > 0) return fleet;
+    if (fleet.length > 0) return { xrs, fleet, isPartial: this.#fetcher.isPartial };
     throw new UsageError(
       'the function has reported on none of these. See that they are XRs or claims, that their Composition has its step, and that they are Synced.',
     );
   }
 
   /** Reads after a pause. A rollout can take hours, so a few failures in a row, as from a restart, are borne. */
-  async readAgain(): Promise<FleetMember[]> {
+  async readAgain(): Promise<View> {
     for (let attempt = 1; ; attempt++) {
       await sleep(POLL_MS * attempt);
       try {
@@ -60,15 +68,12 @@ export class Selection {
     return isYes;
   }
 
-  /**
-   * Waits for the function to act on an annotation, and tells whether it did. Without this wait, a
-   * `status --watch` that follows at once would still see the old state, and end.
-   */
-  async reacts(hasReacted: (fleet: FleetMember[]) => boolean): Promise<boolean> {
-    const deadline = Date.now() + REACTION_MS;
-    while (!hasReacted(await this.readAgain())) {
-      if (Date.now() > deadline) return false;
+  /** Reads until every XR has given a report that is newer than this call, or is `silent` for too long. */
+  async readFresh(): Promise<View & { readonly silent: readonly Value[] }> {
+    const refresh = new Refresh(this.kubectl);
+    for (let view = this.read(); ; view = await this.readAgain()) {
+      const silent = refresh.poll(view.xrs);
+      if (silent) return { ...view, silent };
     }
-    return true;
   }
 }

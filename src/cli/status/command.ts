@@ -10,6 +10,7 @@ export function statusCommand(terminal: Terminal): Command {
       '<file...>',
       'YAML or JSON files, folders or "-": XRs, machines and tickets, as kubectl get prints them',
     )
+    .option('--all', 'also list every machine, with the version of each part that it runs')
     .addOption(outputOption('json is for scripts', 'json'))
     .action(async (paths: string[], flags: StatusFlags) => {
       const { status } = await import('../commands.js');

@@ -1,5 +1,14 @@
 import { READY_CONDITION } from '../../model/names.js';
-import { conditionOf, isTerminating, kindOf, nameOf, namespaceOf, nonEmpty } from '../../model/object.js';
+import {
+  conditionOf,
+  conditionStatus,
+  isTerminating,
+  kindOf,
+  nameOf,
+  namespaceOf,
+  nonEmpty,
+  uidOf,
+} from '../../model/object.js';
 import { compareText } from '../../model/order.js';
 import { isSet, type Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
@@ -61,7 +70,17 @@ export function readFleet(objects: readonly Value[]): FleetMember[] {
     const given = members.get(keyOf(namespaced)) ?? members.get(keyOf(clusterScoped));
     return given ?? member(nonEmpty(owner.at(['uid'])) ?? keyOf(namespaced), namespaced);
   };
-  for (const object of objects.filter(isMachine)) {
+  // Machines keep their annotations when the step is taken out, but nothing keeps those true.
+  const withoutStep = new Set(
+    objects
+      .filter((it) => conditionStatus(it, 'Synced') === 'True' && !conditionOf(it, READY_CONDITION))
+      .map(uidOf),
+  );
+  const isManaged = (object: Value) => {
+    const owner = controllerOf(object)?.at(['uid']).text();
+    return !owner || !withoutStep.has(owner);
+  };
+  for (const object of objects.filter((it) => isMachine(it) && isManaged(it))) {
     const { machines } = ownerOf(object);
     const name = resourceNameOf(object);
     // After a hand-over, the old machine and its successor have the same name until the old one is gone.
@@ -72,6 +91,11 @@ export function readFleet(objects: readonly Value[]): FleetMember[] {
   }
   const order = ({ name }: FleetMember) => (name ? formatName(name) : '');
   return [...members.values()].sort((a, b) => compareText(order(a), order(b)));
+}
+
+/** A machine that is deleted during its turn lives on in its ticket. */
+export function machineNames({ machines, tickets }: FleetMember): string[] {
+  return [...new Set([...machines.keys(), ...tickets.keys()])].sort();
 }
 
 const isClaim = (object: Value) => isSet(boundXrOf(object));

@@ -7,6 +7,7 @@ import { statusText } from './text.js';
 
 export interface StatusFlags {
   readonly output: 'text' | 'json';
+  readonly all?: boolean;
 }
 
 export function status(paths: readonly string[], flags: StatusFlags, terminal: Terminal): ExitCode {
@@ -14,7 +15,7 @@ export function status(paths: readonly string[], flags: StatusFlags, terminal: T
   if (fleet.length === 0) {
     throw new UsageError('the files hold no XR, machine or ticket that the function has written to.');
   }
-  const report = reportFleet(fleet);
+  const report = reportFleet(fleet, flags);
   printStatus(report, flags, terminal);
   return report.ok ? 0 : 1;
 }

@@ -1,15 +1,38 @@
 import { table } from '../table.js';
-import { printable } from '../words.js';
+import { listed, printable } from '../words.js';
 import { formatName } from './fleet.js';
+import type { ListedMachine } from './inventory.js';
+import type { OutdatedMachine } from './outdated.js';
+import type { Advice, XrProblem } from './problems.js';
 import type { FleetReport } from './report.js';
+import type { TicketAhead } from './tickets.js';
 
-/** A progress line, a table of what is not current, and the message of each condition that needs a person. */
-export function statusText({ machines, current, outdated, problems }: FleetReport, now: number): string {
-  const progress =
+/** A progress line, a table of what is not current, and a paragraph on each thing that needs a person. */
+export function statusText(report: FleetReport, now: number): string {
+  const { machines, current, all = [], outdated, problems, tickets } = report;
+  return [
     machines > 0
       ? `${current} of ${machines} current`
-      : 'No machines were found, so this shows only what the XRs report.';
-  const rows = outdated.map(({ xr, machine, state, since, changed, next }) => [
+      : 'No machines were found, so this shows only what the XRs report.',
+    ...(all.length > 0 ? [inventoryTable(all)] : []),
+    ...(outdated.length > 0 ? [outdatedTable(outdated, now)] : []),
+    ...problemParagraphs(problems),
+    ...tickets.map((ticket) => ticketParagraph(ticket, now)),
+  ].join('\n\n');
+}
+
+function inventoryTable(machines: readonly ListedMachine[]): string {
+  const rows = machines.map(({ xr, machine, state, parts }) => [
+    xr && formatName(xr),
+    machine,
+    state,
+    parts.map(({ name, version }) => `${name}=${version}`).join(', '),
+  ]);
+  return table(['XR', 'MACHINE', 'STATE', 'RUNS'], rows);
+}
+
+function outdatedTable(machines: readonly OutdatedMachine[], now: number): string {
+  const rows = machines.map(({ xr, machine, state, since, changed, next }) => [
     xr && formatName(xr),
     machine,
     state,
@@ -17,13 +40,45 @@ export function statusText({ machines, current, outdated, problems }: FleetRepor
     changed.join(', '),
     next,
   ]);
-  const messages = problems.map(({ xr, type, status, reason, message }) =>
-    printable(
-      [`${formatName(xr)}: ${type} is ${status} (${reason})`, ...(message?.split('\n') ?? [])].join('\n  '),
-    ),
+  return table(['XR', 'MACHINE', 'STATE', 'FOR', 'CHANGED', 'NEXT'], rows);
+}
+
+/** One cause often reaches a whole fleet, so XRs that say the same share a paragraph. */
+function problemParagraphs(problems: readonly XrProblem[]): string[] {
+  const xrsBy = new Map<string, string[]>();
+  for (const { xr, type, status, reason, message, commands } of problems) {
+    const text = paragraph(`${type} is ${status} (${reason})`, message?.split('\n') ?? [], commands);
+    const xrs = xrsBy.get(text) ?? [];
+    xrsBy.set(text, xrs);
+    xrs.push(formatName(xr));
+  }
+  return [...xrsBy].map(([text, xrs]) => `${listed(xrs)}: ${text}`);
+}
+
+const XR_STATES = {
+  Active: '',
+  Unknown: '',
+  Paused: ', which is paused',
+  Deleted: ', which no longer exists',
+};
+
+function ticketParagraph(
+  { ticket, xr, xrState, machine, state, since, commands }: TicketAhead,
+  now: number,
+): string {
+  const waited = since && age(now - Date.parse(since));
+  return paragraph(
+    `The ticket ${formatName(ticket)} has a place in these XRs' budget.`,
+    [
+      `It is for ${machine ?? 'a machine'} of ${xr ?? 'another XR'}${XR_STATES[xrState]}. Its state is ${state ?? 'unknown'}${waited ? `, for ${waited} now` : ''}.`,
+    ],
+    commands,
   );
-  const head = ['XR', 'MACHINE', 'STATE', 'FOR', 'CHANGED', 'NEXT'];
-  return [progress, ...(rows.length > 0 ? [table(head, rows)] : []), ...messages].join('\n\n');
+}
+
+function paragraph(heading: string, lines: readonly string[], commands: readonly Advice[]): string {
+  const advice = commands.map(({ purpose, command }) => `To ${purpose}: ${command}`);
+  return printable([heading, ...lines, ...advice].join('\n  '));
 }
 
 const UNITS = [

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from './processes.js';
 import { projectRoot } from './programs.js';
@@ -15,10 +15,11 @@ export const offlineNpm = {
 /** What a fresh clone would hold if all were committed: no node_modules and no dist. */
 export async function copyCheckout() {
   const folder = scratchFolder('checkout');
-  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  // An empty repository applies .gitignore as well as the project's own, which a source archive lacks.
+  const empty = scratchFolder('empty-repository');
+  await run('git', ['init', '--bare', empty]);
+  const list = [`--git-dir=${empty}`, '--work-tree=.', 'ls-files', '-z', '--others', '--exclude-standard'];
   const files = (await run('git', list, { cwd: projectRoot })).split('\0').slice(0, -1);
-  for (const file of files) {
-    if (existsSync(join(projectRoot, file))) cpSync(join(projectRoot, file), join(folder, file));
-  }
+  for (const file of files) cpSync(join(projectRoot, file), join(folder, file));
   return folder;
 }

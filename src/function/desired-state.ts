@@ -6,7 +6,7 @@ import { hold, type MachineAction } from '../rollout/change/action.js';
 import { copyAnnotations, writeAnnotations } from '../rollout/store/annotations.js';
 import type { MachineResult, Rollout } from '../rollout/index.js';
 import type { Successor } from '../rollout/result.js';
-import { successorKey } from '../rollout/turn/successor.js';
+import { successorKey } from '../rollout/store/successor.js';
 import type { ResourceChange } from './protocol.js';
 
 const NAME = ['metadata', 'name'];
@@ -54,7 +54,7 @@ function successorChange(result: MachineResult, successor: Successor): ResourceC
           { path: NAME, value: nameOf(successor.observed) },
         ]
       : [
-          ...machineEdits({ ...result, changed: undefined }, successor.action, undefined),
+          ...machineEdits(result, successor.action, undefined),
           ...((live && kind.successorEdits?.(body, live)) ?? []),
           { path: NAME, value: successor.name },
           // Marks the name as generated, so that it is not taken for a fixed one at the next change.
@@ -64,7 +64,7 @@ function successorChange(result: MachineResult, successor: Successor): ResourceC
 }
 
 function machineEdits(
-  { machine, secret, changed }: MachineResult,
+  { machine, secret }: MachineResult,
   action: MachineAction,
   observed: Value | undefined,
 ): Edit[] {
@@ -80,8 +80,7 @@ function machineEdits(
     const path = state?.field === undefined ? undefined : parseFieldPath(state.field);
     if (path && canBeSet(body, path)) edits.push(copy(observed, path));
   }
-  const isOutdated = state ? state.pending !== undefined : changed !== undefined;
-  if (annotations) edits.push(...writeAnnotations(annotations, isOutdated));
+  if (annotations) edits.push(...writeAnnotations(annotations));
   else if (observed) edits.push(...copyAnnotations(observed));
   if (observed && state?.reinstalls) edits.push(...(kind.reinstall?.(body, observed) ?? []));
   if (action.type === 'Hold' && action.withoutImage)

@@ -1,7 +1,7 @@
 import { asLastApplied } from '../model/last-applied.js';
 import { conditionStatus } from '../model/object.js';
 import type { Rollout } from '../rollout/index.js';
-import { successorKey } from '../rollout/turn/successor.js';
+import { successorKey } from '../rollout/store/successor.js';
 import { isTicket } from '../rollout/store/ticket.js';
 import type { Request, ResourceChange, Response } from './protocol.js';
 
@@ -21,9 +21,7 @@ export function handOver(
   { machines }: Rollout,
   { observed, desired, composite }: Request,
 ): Pick<Response, 'resources' | 'compositeNotReady'> | undefined {
-  const handingOver = machines
-    .filter(({ state }) => state === 'HandingOver')
-    .map(({ machine }) => machine.name);
+  const handingOver = machines.filter(({ handsOver }) => handsOver).map(({ machine }) => machine.name);
   if (handingOver.length === 0) return undefined;
 
   // A stale view must not undo a step of another machine's turn.

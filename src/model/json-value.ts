@@ -7,6 +7,8 @@ import { type Data, type Edit, type Json, MAX_BODY_DEPTH, type Path, type Value 
 type JsonObject = Record<string, Json>;
 
 class JsonValue implements Value {
+  #size: number | undefined;
+
   /** Never changed, so that many values can share it. */
   constructor(readonly data: Json | undefined) {}
 
@@ -17,7 +19,9 @@ class JsonValue implements Value {
   }
 
   at(path: Path): Value {
-    return new JsonValue(path.reduce(childOf, this.data));
+    let json = this.data;
+    for (const step of path) json = childOf(json, step);
+    return new JsonValue(json);
   }
 
   keys(): string[] {
@@ -37,7 +41,7 @@ class JsonValue implements Value {
   }
 
   size(): number {
-    return this.data === undefined ? 0 : encodedSize(this.data);
+    return (this.#size ??= this.data === undefined ? 0 : encodedSize(this.data));
   }
 }
 
@@ -45,7 +49,7 @@ class JsonValue implements Value {
 function encodedSize(json: Json): number {
   if (typeof json === 'string') return Buffer.byteLength(json);
   if (typeof json !== 'object' || json === null) return typeof json === 'number' ? 8 : 1;
-  const field = (size: number) => 1 + Math.ceil(size.toString(2).length / 7) + size;
+  const field = (size: number) => 1 + Math.ceil((32 - Math.clz32(size | 1)) / 7) + size;
   const value = (item: Json) =>
     field(
       typeof item === 'number' || typeof item === 'boolean' || item === null
@@ -77,8 +81,12 @@ function edit(json: Json | undefined, path: Path, value: Json | undefined): Json
   if (value === undefined && child === undefined) return json;
   const edited = edit(child, rest, value);
 
-  if (typeof step === 'string')
-    return objectOf([...Object.entries(isObject(json) ? json : {}), [step, edited]]);
+  if (typeof step === 'string') {
+    const object = isObject(json) ? json : {};
+    return edited === undefined
+      ? mapFields(object, (it, key) => (key === step ? undefined : it))
+      : { ...object, [step]: edited };
+  }
   if (!Array.isArray(json) || child === undefined) {
     throw new RangeError('An edit names a list item that does not exist.');
   }
@@ -98,13 +106,22 @@ function toJson(data: Data | undefined, levelsLeft = Infinity): Json | undefined
     throw new Problem('TooLarge', `An object is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`);
   }
   if (Array.isArray(data)) return data.map((item: Data) => toJson(item, levelsLeft - 1) ?? null);
-  return objectOf(Object.entries(data).map(([key, field]) => [key, toJson(field, levelsLeft - 1)]));
+  return mapFields(data as Record<string, Data | undefined>, (field) => toJson(field, levelsLeft - 1));
 }
 
-/** The last entry with a key wins, and an undefined one removes the key. `__proto__` is a key like any other. */
-function objectOf(entries: [string, Json | undefined][]): JsonObject {
-  const present = [...new Map(entries)].filter((entry): entry is [string, Json] => entry[1] !== undefined);
-  return Object.fromEntries(present);
+/** Leaves out the fields that map to undefined. `__proto__` is a key like any other. */
+function mapFields<T>(
+  object: Record<string, T>,
+  map: (field: T, key: string) => Json | undefined,
+): JsonObject {
+  let mapped: JsonObject = {};
+  for (const key of Object.keys(object)) {
+    const field = map(object[key] as T, key);
+    if (field === undefined) continue;
+    if (key === '__proto__') mapped = { ...mapped, [key]: field };
+    else mapped[key] = field;
+  }
+  return mapped;
 }
 
 function isObject(json: Json | undefined): json is JsonObject {

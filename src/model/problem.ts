@@ -22,7 +22,11 @@ export class Problem extends Error {
     readonly reason: ProblemReason,
     message: string,
   ) {
+    // It is an outcome and not a bug, so nobody reads its stack, which is costly to record.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

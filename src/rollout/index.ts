@@ -7,7 +7,7 @@ import { planRemoved, type RemovedMachines } from './removed.js';
 import { blockIfTooLarge, deliveredBytes } from './change/response-size.js';
 import { resultOf, type MachineResult } from './result.js';
 import { planSecrets } from './secrets/lifecycle.js';
-import { isUnderWay, schedule } from './turn/scheduler.js';
+import { schedule } from './scheduler.js';
 import { ticketAddress, ticketBody, unchangedTicketBody, type Ticket } from './store/ticket.js';
 
 export { statusLines, type MachineResult } from './result.js';
@@ -26,15 +26,15 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
   const plans = machines.map((machine) => ({ machine, plan: planMachine(machine, context) }));
   const planned = blockIfTooLarge(plans, context);
 
-  // 2. Which state is each machine's turn in, and what follows from that state?
+  // 2. May a turn begin, and what is the next step of one that has?
   const scheduled = schedule(planned, context);
-  const written = scheduled.filter(({ next }) => next.action.type === 'Write');
+  const written = scheduled.filter(({ action }) => action.type === 'Write');
   checkResponseSize(written.reduce((sum, { machine }) => sum + deliveredBytes(machine), 0));
 
   // 3. Which Secrets does each machine use, and which may go? A turn composes the new one in advance.
   const results = scheduled.map((it) => {
-    const prepares = it.plan.disruption !== undefined && isUnderWay(it);
-    return resultOf(it, planSecrets(it.machine, it.next.action, prepares, context), context);
+    const prepares = it.plan.disruption !== undefined && it.stage === 'Changing';
+    return resultOf(it, planSecrets(it.machine, it.action, prepares, context), context);
   });
 
   // 4. What is left of the machines that the earlier steps no longer compose?

@@ -8,10 +8,9 @@ import type { ReconcileContext } from './machine.js';
 import type { MachineResult } from './result.js';
 import { keptSecretBody } from './secrets/manifest.js';
 import type { MachineStatus } from './report/status.js';
-import { isGone, settlesAt } from './turn/guards.js';
-import { enter } from './turn/progress.js';
+import { isGone } from './turn/guards.js';
 import { overdue, type Stall } from './report/stall.js';
-import { identityOf, type Ticket } from './store/ticket.js';
+import { enter, identityOf, settlesAt, type Ticket } from './store/ticket.js';
 
 /** What is left of the machines that the earlier steps no longer compose. */
 export interface RemovedMachines {
@@ -92,7 +91,7 @@ function nextTicket(
   { fetcher, now }: ReconcileContext,
 ): Ticket | undefined {
   if (ticket.phase !== 'Admitted') return undefined;
-  const begun: Ticket = { ...ticket, begun: 'true', readySince: undefined };
+  const begun: Ticket = { ...ticket, begun: 'true', readySince: undefined, ending: undefined };
   if (observed) return { ...begun, ...identityOf(observed), written: '', goneSince: undefined };
   if (!isGone(ticket, fetcher)) return begun;
   const goneSince = ticket.goneSince ?? new Date(now).toISOString();

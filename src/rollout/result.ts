@@ -22,16 +22,15 @@ import {
 } from './report/status.js';
 import { attachmentsToOmit } from './turn/attachments.js';
 import { hooksToKeep } from './turn/hooks.js';
-import type { Scheduled } from './turn/scheduler.js';
+import type { Scheduled } from './scheduler.js';
 import { stallOf, type Stall } from './report/stall.js';
-import type { TurnStateName } from './turn/state.js';
 import { observedSuccessor, successorFate } from './turn/successor.js';
 import type { Ticket } from './store/ticket.js';
 
 /** All that this response does for one machine, and what it reports about it. */
 export interface MachineResult {
   readonly machine: ManagedMachine;
-  readonly state: TurnStateName;
+  readonly stage: Scheduled['stage'];
   readonly action: MachineAction;
   /** The composed Secret that a write refers to. */
   readonly secret: SecretAddress | undefined;
@@ -44,6 +43,7 @@ export interface MachineResult {
   readonly omitted: readonly string[];
   /** The successor to desire beside it, under CreateFirst. */
   readonly successor: Successor | undefined;
+  readonly handsOver: boolean;
   readonly wakeAt: number | undefined;
 
   readonly problem: Problem | undefined;
@@ -66,7 +66,8 @@ export function resultOf(
   secrets: SecretsPlan,
   context: ReconcileContext,
 ): MachineResult {
-  const { machine, plan, state, next } = scheduled;
+  const { machine, plan, stage, next } = scheduled;
+  const { effects = {} } = next;
   const { observed, desired } = machine;
   const observedTicket = context.own.tickets.get(machine.name);
   const admitted = admittedTicket(context.own, machine.name);
@@ -75,33 +76,34 @@ export function resultOf(
   const fate = successor && successorFate(machine, successor, admitted);
 
   const released = [...secrets.released];
-  const toRelease = [next.releases && observedTicket?.object, fate === 'Release' && successor];
+  const toRelease = [effects.releases && observedTicket?.object, fate === 'Release' && successor];
   for (const object of toRelease)
     if (object && machine.live) released.push(releaseNote(object, machine.live));
   // Crossplane does not delete an object that the XR does not control. It would forget it, and leave it running.
   const wouldBeForgotten =
     secrets.action.type === 'Omit' && observed && !controls(context.composite, observed);
-  // If the machine was deleted by hand during Detaching, some attachments are still there. Attaching deletes those.
-  const detaches = state === 'Detaching' || state === 'Attaching';
-  const keepsHooks = next.ticket?.phase === 'Admitted' || state === 'TicketUnreadable';
-  const composed = [...secrets.composed, ...(keepsHooks ? hooksToKeep(machine, next.hook, context) : [])];
-  if (next.forgotten)
-    composed.push([next.forgotten.key, asLastApplied(next.forgotten.object, { pin: true })]);
+  const keepsHooks = next.ticket?.phase === 'Admitted' || effects.hook === 'All';
+  const composed = [...secrets.composed, ...(keepsHooks ? hooksToKeep(machine, effects.hook, context) : [])];
+  if (effects.forgotten)
+    composed.push([effects.forgotten.key, asLastApplied(effects.forgotten.object, { pin: true })]);
   const keptSuccessor = successor && fate !== 'Drop' ? { observed: successor } : undefined;
   const inFlux = secrets.inFlux || successor !== undefined;
-  const writeProblem = next.action.type === 'Write' ? secrets.problem : undefined;
+  const writeProblem = scheduled.action.type === 'Write' ? secrets.problem : undefined;
 
   return {
     machine,
-    state,
+    stage,
     action: wouldBeForgotten ? hold() : withNotes(scheduled, secrets, statuses[0], released, context),
     secret: secrets.address,
     pinResourceVersion: mustPin(machine, observedTicket?.ticket, inFlux),
     ticket: next.ticket,
     composed,
     omitted:
-      admitted && next.ticket?.attachments ? attachmentsToOmit(machine, admitted, detaches, context) : [],
+      admitted && next.ticket?.attachments
+        ? attachmentsToOmit(machine, admitted, effects.detaches === true, context)
+        : [],
     successor: successor ? keptSuccessor : newSuccessor(scheduled, secrets, context),
+    handsOver: effects.handsOver === true,
     wakeAt: next.wakeAt,
     problem: desired.status === 'Resolved' ? writeProblem : desired.problem,
     statuses,
@@ -122,7 +124,7 @@ function newSuccessor(
   secrets: SecretsPlan,
   context: ReconcileContext,
 ): Successor | undefined {
-  const name = next.createsSuccessor ? next.ticket?.successor : undefined;
+  const name = next.effects?.createsSuccessor ? next.ticket?.successor : undefined;
   if (name === undefined || machine.desired.status !== 'Resolved' || secrets.problem) return undefined;
   const action = creation(machine, machine.desired, context);
   if (action.type !== 'Write') return undefined;
@@ -130,9 +132,12 @@ function newSuccessor(
   return { name, action: { ...action, annotations: { ...action.annotations, state } } };
 }
 
-function statusesOf({ machine, plan, next }: Scheduled, secrets: SecretsPlan): MachineResult['statuses'] {
+function statusesOf(
+  { machine, plan, next, action }: Scheduled,
+  secrets: SecretsPlan,
+): MachineResult['statuses'] {
   // Outside a turn, the planned status assumes that the write goes ahead.
-  const isPutOff = next.action.type === 'Write' && secrets.action.type !== 'Write' && !next.ticket;
+  const isPutOff = action.type === 'Write' && secrets.action.type !== 'Write' && !next.ticket;
   const status: MachineStatus = isPutOff
     ? { state: machine.live ? 'AwaitingWrite' : 'NotCreated' }
     : next.status;
@@ -170,13 +175,17 @@ function withNotes(
   const hasNotes = released.length > 0 || annotations.state?.released !== undefined;
   // A machine that is only held, or that the function has never annotated, is not written to without need.
   const isLeftAlone = action.annotations ? !annotations.hash && !annotations.state : !hasNotes;
-  if (isLeftAlone || (machine.observed && !machine.live)) return action;
+  if (isLeftAlone || (machine.observed && !machine.live))
+    return action.annotations
+      ? { ...action, annotations: { ...annotations, outdated: !!plan.changed } }
+      : action;
 
   const state: State = { ...stateOf(annotations), released: released.sort() };
   if (action.type === 'Write') state.secret = address?.name;
   if (isInTurn) state.changing = true;
   const hasBeenChanged = action.type === 'Write' && annotations.reinstall === undefined;
-  if (plan.changed && !hasBeenChanged) {
+  const outdated = plan.changed !== undefined && !hasBeenChanged;
+  if (outdated) {
     const reason =
       isInTurn && plan.disruption ? 'Replacing' : reasonOf(plan.disruption ? status : plan.status);
     const before = machine.annotations.state?.pending;
@@ -184,5 +193,8 @@ function withNotes(
     const token = plan.approval?.granted === false ? plan.approval.token : undefined;
     state.pending = { state: reason, since, changed: [...plan.changed], token };
   }
-  return { ...action, annotations: { ...annotations, state } };
+  return {
+    ...action,
+    annotations: { ...annotations, state, outdated: outdated || annotations.outdated === true },
+  };
 }

@@ -1,10 +1,11 @@
 // Ways to call the handler in this process.
 import { prepare } from '../../src/content/index.js';
 import { runFunction } from '../../src/function/index.js';
+import { jsonValue, withEdits } from '../../src/model/json-value.js';
 import type { Selector } from '../../src/model/requirements.js';
 import type { Edit, Value } from '../../src/model/value.js';
 import { cachePrepare } from '../../src/server/content-cache.js';
-import { applyEdits, decodeRequest, encodeResponse, valueOf } from '../../src/server/wire/index.js';
+import { decodeRequest, encodeResponse } from '../../src/server/wire/index.js';
 import { decodeResponse, encodeRequest } from '../support/wire.js';
 import type { Body, PlainRequest, PlainResource, PlainResponse } from '../support/wire.js';
 
@@ -18,17 +19,17 @@ export const callOverWire: Call = (plain, now) => {
   return decodeResponse(encodeResponse(decoded, response));
 };
 
-const encoded = new WeakMap<Body, Value>();
+const copied = new WeakMap<Body, Value>();
 
 function valueFor(body: Body | undefined): Value {
-  if (body && !encoded.has(body)) encoded.set(body, valueOf(body));
-  return body ? encoded.get(body) : valueOf(undefined);
+  if (body && !copied.has(body)) copied.set(body, jsonValue(body));
+  return body ? copied.get(body) : jsonValue(undefined);
 }
 
 const mapOf = <A, B>(record: Record<string, A> = {}, map: (item: A) => B) =>
   new Map(Object.entries(record).map(([key, item]) => [key, map(item)]));
 
-/** Several times faster, since it encodes each object once. For that, no caller may change an object in place. */
+/** Several times faster, since it encodes nothing and copies each object once. For that, no caller may change an object in place. */
 export const callDirectly: Call = (plain, now) => {
   const bodies = (resources?: Record<string, PlainResource>) =>
     mapOf(resources, (it) => valueFor(it.resource));
@@ -54,13 +55,13 @@ export const callDirectly: Call = (plain, now) => {
   for (const [name, change] of response.resources) {
     if (change.action === 'omit') delete resources[name];
     else {
-      const base = change.action === 'add' ? valueOf(change.body) : desired.get(name);
-      const body = applyEdits(base, change.edits ?? []);
+      const base = change.action === 'add' ? jsonValue(change.body) : desired.get(name);
+      const body = withEdits(base, change.edits ?? []);
       resources[name] = { resource: body.json() as Body };
     }
   }
   const edited = (body: Body | undefined, edits: readonly Edit[] = []) =>
-    edits.length > 0 ? applyEdits(valueFor(body), edits).json() : body;
+    edits.length > 0 ? withEdits(valueFor(body), edits).json() : body;
   const composite = edited(plain.desired.composite?.resource, response.compositeEdits);
   return {
     ...response,

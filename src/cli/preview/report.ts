@@ -9,7 +9,7 @@ import type { Carrier, Payload } from '../../model/recipe.js';
 import type { Approval } from '../../rollout/change/approval.js';
 import { type MachineResult, statusLines } from '../../rollout/index.js';
 import type { DesiredContent, ManagedMachine } from '../../rollout/machine.js';
-import { stepsOfTurn } from '../../rollout/turn/steps.js';
+import { stepsOfTurn } from '../../rollout/turn/methods.js';
 import { diffContent } from './diff.js';
 import { installedContent } from './reconcile.js';
 import type { Setup } from './setup.js';

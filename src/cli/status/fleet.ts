@@ -12,7 +12,7 @@ import {
 import { compareText } from '../../model/order.js';
 import { isSet, type Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
-import { isSuccessor } from '../../rollout/turn/successor.js';
+import { isSuccessor } from '../../rollout/store/successor.js';
 import { isTicket } from '../../rollout/store/ticket.js';
 import { controllerOf, resourceNameOf } from '../composed.js';
 

@@ -4,7 +4,7 @@ import { conditionOf, conditionStatus, isTerminating } from '../../model/object.
 import type { Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
 import type { CurrentReason } from '../../rollout/report/status.js';
-import type { TurnStateName } from '../../rollout/turn/state.js';
+import type { TurnStateName } from '../../rollout/report/turn-states.js';
 import { readTicket } from '../../rollout/store/ticket.js';
 import { type FleetMember, machineNames, type ObjectName } from './fleet.js';
 
@@ -22,7 +22,7 @@ export interface OutdatedMachine {
 }
 
 /** What a person should do, for each reason and for the states of a turn that say more than "wait". */
-const NEXT: Record<CurrentReason, string> & Partial<Record<TurnStateName, string>> = {
+const NEXT: Record<CurrentReason, string> & Partial<Record<TurnStateName | 'TicketUnreadable', string>> = {
   Blocked: `remove the cause in ${CURRENT_CONDITION}`,
   Replacing: 'wait',
   AwaitingApproval: 'kubectl userdata approve',

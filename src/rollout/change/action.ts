@@ -19,3 +19,8 @@ export type MachineAction =
 export const OMIT: MachineAction = { type: 'Omit' };
 
 export const hold = (annotations?: ReadableAnnotations): MachineAction => ({ type: 'Hold', annotations });
+
+export function withoutImage(action: MachineAction): MachineAction {
+  const annotations = action.type === 'Hold' ? action.annotations : undefined;
+  return { type: 'Hold', annotations, withoutImage: true };
+}

@@ -10,7 +10,7 @@ import { disruptionBy, isAlwaysWritten, whyBlocked } from './policy.js';
 import { rebuildRequests } from './rebuild.js';
 import { holdsSameBytes } from './same-bytes.js';
 import type { ApprovalCause, MachineStatus } from '../report/status.js';
-import { whyNotCreateFirst } from '../turn/successor.js';
+import { whyNotCreateFirst } from './create-first.js';
 
 /** What a machine needs, before turns are given out. */
 export interface MachinePlan {
@@ -23,9 +23,19 @@ export interface MachinePlan {
   /** Set when the machine is to be given other content, now or later: the action that leaves it as it is. */
   readonly unchanged?: MachineAction;
   /** A change that is valid, approved and not blocked, but that disrupts the machine and so needs a turn. */
-  readonly disruption?: { readonly act: Act; readonly action: MachineAction };
+  readonly disruption?: Disruption;
   /** A rebuild is requested that this machine's `onChange` or provider cannot carry out. */
   readonly ignoresRebuild?: boolean;
+}
+
+export interface Disruption {
+  readonly act: Act;
+  readonly action: MachineAction;
+}
+
+export interface Planned {
+  readonly machine: ManagedMachine;
+  readonly plan: MachinePlan;
 }
 
 interface LiveMachine {

@@ -2,7 +2,7 @@ import { CHANNELS } from '../../model/channel.js';
 import { MAX_RESPONSE_BYTES } from '../../model/limits.js';
 import type { Value } from '../../model/value.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import type { Planned } from '../turn/scheduler.js';
+import type { Planned } from './plan.js';
 
 // Generous allowances for what the function adds besides content.
 const PER_RESPONSE = 32 * 1024;

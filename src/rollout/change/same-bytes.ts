@@ -5,7 +5,7 @@ import { nonEmpty } from '../../model/object.js';
 import type { Content } from '../../model/recipe.js';
 import { isSet, type Value } from '../../model/value.js';
 import type { ManagedMachine } from '../machine.js';
-import type { ObservedSecret } from '../secrets/manifest.js';
+import type { ObservedSecret } from '../store/secret.js';
 
 /**
  * Whether a live machine's spec, or the composed Secret that it names, holds exactly the bytes that it would

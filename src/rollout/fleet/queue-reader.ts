@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Composite } from '../../model/composite.js';
-import { isTerminating, nameOf, namespaceOf, uidOf } from '../../model/object.js';
 import { compareText } from '../../model/order.js';
 import type { Json, Value } from '../../model/value.js';
 import type { Fetcher } from '../../sources/index.js';
+import { placeOf } from '../store/place.js';
 import { BUDGET_LABEL, PHASES } from '../store/ticket.js';
 
 const viewSchema = z.object({
@@ -32,8 +32,6 @@ const viewSchema = z.object({
 export type QueueView = z.output<typeof viewSchema>;
 
 const viewsSchema = z.record(z.string(), viewSchema);
-
-export const addressOf = (ticket: Value) => `${namespaceOf(ticket) ?? ''}/${nameOf(ticket)}`;
 
 /**
  * Reads the tickets of each budget without watching them. Crossplane watches whatever a step's last response
@@ -101,23 +99,4 @@ export class QueueReader {
       ),
     };
   }
-}
-
-function placeOf(ticket: Value, now: number) {
-  const text = (...path: (string | number)[]) => ticket.at(path).text();
-  const time = (...path: string[]) => Date.parse(text(...path) ?? '') || undefined;
-  const stated = text('data', 'phase');
-  const settle = (Number(text('data', 'settleSeconds')) || 0) * 1000;
-  const isEnding = isTerminating(ticket) || text('data', 'state') === 'Cancelling';
-  return {
-    address: addressOf(ticket),
-    uid: uidOf(ticket),
-    resourceVersion: text('metadata', 'resourceVersion') ?? '',
-    owner: text('metadata', 'ownerReferences', 0, 'uid'),
-    // A ticket that cannot be read may well have a turn.
-    phase: PHASES.find((phase) => phase === stated) ?? 'Admitted',
-    created: text('metadata', 'creationTimestamp') ?? '',
-    movedAt: time('data', 'since') ?? time('metadata', 'creationTimestamp') ?? now,
-    endsAt: isEnding ? now : (time('data', 'readySince') ?? now) + Math.min(settle, Number.MAX_SAFE_INTEGER),
-  };
 }

@@ -2,7 +2,7 @@ import type { Entry } from '../../input/index.js';
 import type { Value } from '../../model/value.js';
 import type { ReconcileContext } from '../machine.js';
 import { reasonOf, type MachineStatus } from './status.js';
-import type { Scheduled } from '../turn/scheduler.js';
+import type { Scheduled } from '../scheduler.js';
 import { observedSuccessor } from '../turn/successor.js';
 import type { Ticket } from '../store/ticket.js';
 
@@ -21,13 +21,13 @@ export interface Stall {
 }
 
 export function stallOf(
-  { machine, state, next }: Scheduled,
+  { machine, next }: Scheduled,
   statuses: readonly MachineStatus[],
   context: ReconcileContext,
 ): Stall | undefined {
-  const { ticket, hook } = next;
-  if (state === 'Cancelling' || (ticket?.phase !== 'Admitted' && state !== 'TicketUnreadable'))
-    return undefined;
+  const { ticket, effects: { hook, releases } = {} } = next;
+  const hasTurn = ticket?.phase === 'Admitted' && !(releases && !ticket.begun);
+  if (!hasTurn && next.status.state !== 'TicketUnreadable') return undefined;
   const subject = observedSuccessor(machine, context) ?? machine.observed;
   const stall = (reason: Stall['reason'], status: MachineStatus) => ({
     reason,
@@ -41,8 +41,7 @@ export function stallOf(
     if (status) return stall(reason, status);
   }
   if (hook !== 'All' && hook?.progress === 'Failed') return stall('HookFailed', next.status);
-  const isSettling = state === 'Settling' || state === 'SettlingSuccessor';
-  return ticket && !isSettling
+  return ticket && next.status.state !== 'Settling'
     ? overdue(ticket, machine.entry, next.status, subject, context.now)
     : undefined;
 }

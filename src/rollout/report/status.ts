@@ -1,7 +1,6 @@
 import { isoTime } from '../../model/time.js';
 import type { Approval } from '../change/approval.js';
-import type { HookRun } from '../turn/hooks.js';
-import type { PrepareCause } from '../turn/prepare.js';
+import type { HookRun } from '../store/hook.js';
 import { BUDGET_LABEL } from '../store/ticket.js';
 
 /** The reasons of UserDataCurrent. With several machines, the first that applies is reported. */
@@ -27,6 +26,8 @@ const APPROVAL_CAUSES = {
 };
 
 export type ApprovalCause = keyof typeof APPROVAL_CAUSES;
+
+export type PrepareCause = 'NotSynced' | 'NotControlled' | 'SecretMissing' | 'NotRecorded';
 
 /** The states whose message is always the same. */
 const PLAIN = {
@@ -65,12 +66,10 @@ const PLAIN = {
   Deprovisioning: ['Replacing', 'is being wiped, and is then provisioned again.'],
   Writing: ['Replacing', 'is being given its new user data.'],
   CreatingSuccessor: ['Replacing', 'its successor is being created.'],
-  StartingSuccessor: ['Replacing', 'its successor is not yet ready.'],
   DiscardingSuccessor: ['Replacing', 'its successor is no longer needed, and is being removed.'],
   HandingOver: ['Replacing', 'its successor is taking its place.'],
   CleaningUp: ['Replacing', 'its turn waits until the old machine, or a discarded successor, is gone.'],
   Restoring: ['Replacing', 'its change was withdrawn during its turn, so it is going back into service.'],
-  Starting: ['Replacing', 'has its new user data, and is not yet ready.'],
   Attaching: ['Replacing', 'its attachments (replaceWith) are composed again once the old ones are gone.'],
   Releasing: ['Replacing', 'is ready, and its turn is ending.'],
   Removed: [
@@ -80,9 +79,9 @@ const PLAIN = {
 } as const;
 
 /** Where a machine stands, with the facts that its message needs. */
-export type MachineStatus =
+export type MachineStatus = { readonly ofSuccessor?: true } & (
   | { readonly state: keyof typeof PLAIN }
-  | { readonly state: 'Ignored' | 'Outdated' | 'Written' | 'AwaitingWrite' }
+  | { readonly state: 'Ignored' | 'Outdated' | 'Written' | 'AwaitingWrite' | 'Starting' }
   | { readonly state: 'Due' | 'AwaitingOthers' | 'RequiresVersion2' }
   | { readonly state: 'Blocked'; readonly cause: string }
   | { readonly state: 'TooLarge'; readonly bytes: number }
@@ -97,8 +96,9 @@ export type MachineStatus =
       readonly orphans: number;
     }
   | { readonly state: 'Preparing'; readonly cause: PrepareCause }
-  | { readonly state: 'Draining' | 'Verifying' | 'VerifyingSuccessor'; readonly hook: HookRun | undefined }
-  | { readonly state: 'Settling' | 'SettlingSuccessor'; readonly until: number };
+  | { readonly state: 'Draining' | 'Verifying'; readonly hook: HookRun | undefined }
+  | { readonly state: 'Settling'; readonly until: number }
+);
 
 /** What a message may say about the machine, whatever its state. */
 export interface MachineFacts {
@@ -198,15 +198,20 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
       return PREPARING[status.cause];
     case 'Draining':
     case 'Verifying':
-    case 'VerifyingSuccessor':
       return describeHook(status.hook);
-    case 'Settling':
-      return ['Replacing', `is ready, and its turn ends at ${isoTime(status.until)} if it stays so.`];
-    case 'SettlingSuccessor':
+    case 'Starting':
       return [
         'Replacing',
-        `its successor is ready, and has settled at ${isoTime(status.until)} if it stays so.`,
+        status.ofSuccessor
+          ? 'its successor is not yet ready.'
+          : 'has its new user data, and is not yet ready.',
       ];
+    case 'Settling': {
+      const what = status.ofSuccessor
+        ? 'its successor is ready, and has settled'
+        : 'is ready, and its turn ends';
+      return ['Replacing', `${what} at ${isoTime(status.until)} if it stays so.`];
+    }
     default:
       return PLAIN[status.state];
   }

@@ -6,7 +6,8 @@ import type { Data } from '../../model/value.js';
 import { isReleased } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { admittedTicket } from '../store/own-resources.js';
-import { freshSecret, type ObservedSecret } from './manifest.js';
+import type { ObservedSecret } from '../store/secret.js';
+import { freshSecret } from './manifest.js';
 
 /** The composed Secret for a machine's desired content. It has no address when the content needs no Secret. */
 export interface SecretChoice {

@@ -7,9 +7,10 @@ import { OMIT, type MachineAction } from '../change/action.js';
 import { isReleased, releaseNote } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { admittedTicket } from '../store/own-resources.js';
+import type { ObservedSecret } from '../store/secret.js';
 import { hasLeftover, observedSuccessor } from '../turn/successor.js';
 import { chooseSecret, type SecretChoice } from './choice.js';
-import { freshSecret, keptSecretBody, type ObservedSecret } from './manifest.js';
+import { freshSecret, keptSecretBody } from './manifest.js';
 
 /** What becomes of one machine's composed Secrets, and so of its action. */
 export interface SecretsPlan {

@@ -1,47 +1,12 @@
 import { manifestOf, type SecretAddress } from '../../kinds/index.js';
 import { CHANNELS } from '../../model/channel.js';
-import { API_GROUP, composedName, digest } from '../../model/names.js';
-import { annotationOf, groupOf, nameOf, namespaceOf } from '../../model/object.js';
+import { composedName, digest } from '../../model/names.js';
+import { groupOf, nameOf, namespaceOf } from '../../model/object.js';
 import { Problem } from '../../model/problem.js';
-import type { Data, Value } from '../../model/value.js';
+import type { Data } from '../../model/value.js';
 import type { Machine } from '../../sources/index.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
-
-// Annotations of a composed Secret, or of the resource that wraps one.
-const MACHINE = `${API_GROUP}/machine`;
-const CONTENT_HASH = `${API_GROUP}/content-hash`;
-const USED = `${API_GROUP}/used`;
-const RETAINED = `${API_GROUP}/retained`;
-
-export interface ObservedSecret {
-  /** Its composition resource name. */
-  readonly key: string;
-  readonly object: Value;
-  readonly machine: string;
-  readonly hash: string | undefined;
-  readonly data: Value;
-  /** A live machine has referred to it, so its parts with `ignoreChanges` may be long out of date. */
-  readonly used: boolean;
-  /** An object that Crossplane no longer tracks may still use it, so it stays until the XR is deleted. */
-  readonly retained: boolean;
-  readonly address: SecretAddress;
-}
-
-export function readSecret(key: string, object: Value): ObservedSecret | undefined {
-  const machine = annotationOf(object, MACHINE);
-  if (machine === undefined) return undefined;
-  const manifest = manifestOf(object);
-  return {
-    key,
-    object,
-    machine,
-    hash: annotationOf(object, CONTENT_HASH),
-    data: manifest.at(['data']),
-    used: annotationOf(object, USED) === 'true',
-    retained: annotationOf(object, RETAINED) === 'true',
-    address: { name: nameOf(manifest), namespace: namespaceOf(manifest) ?? '' },
-  };
-}
+import { secretAnnotations, type ObservedSecret } from '../store/secret.js';
 
 /** The Secret that would hold the desired content. */
 export interface FreshSecret {
@@ -77,21 +42,21 @@ export function freshSecret(
       const data = Object.fromEntries(
         entries.map(([key, bytes]) => [key, Buffer.from(bytes).toString('base64')]),
       );
-      return secretBody(address, data, { [MACHINE]: machine.name, [CONTENT_HASH]: content.hash }, machine);
+      return secretBody(
+        address,
+        data,
+        secretAnnotations({ machine: machine.name, hash: content.hash }),
+        machine,
+      );
     },
   };
 }
 
 /** An observed Secret with its data unchanged. `machine` is undefined once the Composition no longer has it. */
 export function keptSecretBody(secret: ObservedSecret, machine?: Machine): Data {
-  const { object, address, used, retained } = secret;
+  const { object, address } = secret;
   const manifest = manifestOf(object);
-  const annotations = {
-    [MACHINE]: secret.machine,
-    [CONTENT_HASH]: secret.hash,
-    [USED]: used ? 'true' : undefined,
-    [RETAINED]: retained ? 'true' : undefined,
-  };
+  const annotations = secretAnnotations(secret);
   if (manifest === object) return secretBody(address, manifest.at(['data']), annotations, undefined);
   if (machine?.kind.wrapper) return secretBody(address, manifest.at(['data']), annotations, machine);
   const metadata = { name: nameOf(object), namespace: namespaceOf(object), annotations };

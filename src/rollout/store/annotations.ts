@@ -57,6 +57,8 @@ export interface ReadableAnnotations {
   readonly hash?: string | undefined;
   readonly reinstall?: string | undefined;
   readonly state?: State | undefined;
+  /** It carries the label by which people list the machines that do not run the desired content. */
+  readonly outdated?: boolean;
 }
 
 /** Annotations that are damaged or from a later release say nothing that is safe to act on. */
@@ -68,9 +70,10 @@ export function readAnnotations(observed: Value): MachineAnnotations {
   const reinstall = nonEmpty(observed.at(REINSTALL));
   const stateText = nonEmpty(observed.at(STATE));
   if (hash !== undefined && !HASH_FORMAT.test(hash)) return { unreadable: true };
-  if (stateText === undefined) return { hash, reinstall };
+  const outdated = observed.at(OUTDATED).text() === 'true';
+  if (stateText === undefined) return { hash, reinstall, outdated };
   try {
-    return { hash, reinstall, state: stateSchema.parse(JSON.parse(stateText)) };
+    return { hash, reinstall, outdated, state: stateSchema.parse(JSON.parse(stateText)) };
   } catch {
     return { unreadable: true };
   }
@@ -92,7 +95,7 @@ export function stateOf({ hash, state }: MachineAnnotations): State {
 }
 
 /** Sets or removes every one, so that none can come from an earlier step, which may copy a tenant's metadata. */
-export function writeAnnotations({ hash, reinstall, state }: ReadableAnnotations, outdated: boolean): Edit[] {
+export function writeAnnotations({ hash, reinstall, state, outdated }: ReadableAnnotations): Edit[] {
   return [
     { path: HASH, value: hash },
     { path: REINSTALL, value: reinstall },

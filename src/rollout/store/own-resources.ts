@@ -1,15 +1,15 @@
 import { isTerminating, kindOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
-import type { ManagedMachine } from '../machine.js';
-import { disruptionBy } from '../change/policy.js';
-import { readSecret, type ObservedSecret } from '../secrets/manifest.js';
-import { machineOfHook } from '../turn/hooks.js';
-import { isSuccessor } from '../turn/successor.js';
+import { machineOfHook } from './hook.js';
+import { readSecret, type ObservedSecret } from './secret.js';
+import { isSuccessor } from './successor.js';
 import { isTicket, readTicket, type ObservedTicket, type Ticket } from './ticket.js';
 
 /** The observed resources that the function composed itself. The maps' keys are the machines that they serve. */
 export interface OwnResources {
   readonly tickets: ReadonlyMap<string, ObservedTicket>;
+  /** How many of those each budget has. */
+  readonly ticketCounts: ReadonlyMap<string, number>;
   readonly secrets: ReadonlyMap<string, readonly ObservedSecret[]>;
   /** Each machine's hooks, by composition resource name. */
   readonly hooks: ReadonlyMap<string, ReadonlyMap<string, Value>>;
@@ -46,16 +46,14 @@ export function readOwnResources(
       provesVersion2 = true;
     }
   }
-  return { tickets, secrets, hooks, successors, provesVersion2 };
+  const ticketCounts = new Map<string, number>();
+  for (const { ticket } of tickets.values())
+    if (ticket) ticketCounts.set(ticket.budget, (ticketCounts.get(ticket.budget) ?? 0) + 1);
+  return { tickets, ticketCounts, secrets, hooks, successors, provesVersion2 };
 }
 
 /** The record of the machine's turn, if it has one now. */
 export function admittedTicket({ tickets }: OwnResources, machine: string): Ticket | undefined {
   const ticket = tickets.get(machine)?.ticket;
   return ticket?.phase === 'Admitted' ? ticket : undefined;
-}
-
-/** Whether the machine may come to need a composed Secret or a ticket. */
-export function needsOwnResources({ kind, entry }: ManagedMachine): boolean {
-  return kind.secretKeys !== undefined || disruptionBy(entry.onChange, kind) !== undefined;
 }

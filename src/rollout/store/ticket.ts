@@ -3,9 +3,9 @@ import type { Entry } from '../../input/index.js';
 import type { Composite } from '../../model/composite.js';
 import { API_GROUP, composedName, digest } from '../../model/names.js';
 import { apiVersionOf, groupOf, kindOf, labelOf, nameOf, namespaceOf, uidOf } from '../../model/object.js';
+import { isoTime } from '../../model/time.js';
 import type { Data, Value } from '../../model/value.js';
 import { stateOf, type MachineAnnotations } from './annotations.js';
-import type { ReconcileContext } from '../machine.js';
 
 export const BUDGET_LABEL = `${API_GROUP}/budget`;
 
@@ -51,7 +51,7 @@ const dataSchema = z.object({
   ...objectSchema.shape,
   written: z.string(),
   rebuild: z.string().optional(),
-  /** The state that the turn is in, and since when. They are for reports, and for `deadline`. */
+  /** The state that the turn is in, and since when. They are for reports, and no step depends on them. */
   state: z.string().optional(),
   since: z.iso.datetime().optional(),
 
@@ -85,6 +85,8 @@ const dataSchema = z.object({
   verified: flag,
   /** When that machine was first observed ready, and verified. */
   readySince: z.iso.datetime().optional(),
+  /** The turn has nothing left to do, and waits for the machine's release note. */
+  ending: flag,
   /** When a machine that is no longer composed was first seen to be gone. */
   goneSince: z.iso.datetime().optional(),
   /** Stored for a machine that leaves the Composition during its turn, and so no longer has an entry. */
@@ -119,8 +121,14 @@ export function readTicket(key: string, object: Value): ObservedTicket {
   };
 }
 
+/** What decides where the function's own resources go. */
+export interface Placement {
+  readonly composite: Composite;
+  readonly secretNamespace: string;
+}
+
 /** Where a new ticket goes. Its name is its composition resource name too. */
-export function ticketAddress(machine: string, { composite, secretNamespace }: ReconcileContext) {
+export function ticketAddress(machine: string, { composite, secretNamespace }: Placement) {
   return {
     name: composedName(`ticket-${machine}`, digest('ticket', composite.identity, machine)),
     namespace: composite.namespace ?? secretNamespace,
@@ -151,11 +159,21 @@ export function machineFields(machine: Value, annotations: MachineAnnotations) {
   return { ...identityOf(machine), written, rebuild: rebuild?.join() };
 }
 
+/** Records which state a turn is in, and since when. */
+export function enter(state: string, ticket: Ticket, now: number): Ticket {
+  return ticket.state === state && ticket.since ? ticket : { ...ticket, state, since: isoTime(now) };
+}
+
+/** When `settle` ends, if it began at `since`. Without `since`, it begins now. */
+export function settlesAt(since: string | undefined, { settleSeconds }: Ticket, now: number): number {
+  return (since === undefined ? now : Date.parse(since)) + Number(settleSeconds) * 1000;
+}
+
 export function settleSecondsOf({ settle }: Entry): string {
   return String(Math.ceil(settle / 1000));
 }
 
-export function ticketBody(ticket: Ticket, observed: Value | undefined, context: ReconcileContext): Data {
+export function ticketBody(ticket: Ticket, observed: Value | undefined, context: Placement): Data {
   const { budget, had, attachments, ...data } = ticket;
   const metadata = observed ? observedMetadata(observed) : ticketAddress(ticket.machine, context);
   return {

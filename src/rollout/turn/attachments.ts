@@ -52,11 +52,11 @@ export function listedAreGone({ attachments = [] }: Ticket, { fetcher }: Reconci
 }
 
 /** When a change is withdrawn, the attachments that have not been deleted yet can stay. */
-export function withoutSurvivors(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext): Ticket {
+export function withoutSurvivors(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext) {
   const survivors = attachmentsOf(machine, context).flatMap(([, object]) =>
     object && !isTerminating(object) ? [uidOf(object)] : [],
   );
-  return { ...ticket, attachments: ticket.attachments?.filter(({ uid }) => !survivors.includes(uid)) };
+  return ticket.attachments?.filter(({ uid }) => !survivors.includes(uid));
 }
 
 /**

@@ -1,9 +1,8 @@
-import type { Entry } from '../../input/index.js';
 import { uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { Fetcher } from '../../sources/index.js';
 import type { ManagedMachine } from '../machine.js';
-import type { ObjectIdentity, Ticket } from '../store/ticket.js';
+import type { ObjectIdentity } from '../store/ticket.js';
 
 /**
  * Whether an object has really gone. Crossplane stops observing an object as soon as it asks for its
@@ -27,15 +26,4 @@ export function isReady(machine: ManagedMachine, object: Value): boolean {
 /** Whether a turn has taken away the machine's image, so that its controller is wiping it or has done so. */
 export function lacksImage({ kind: { reprovision }, body }: ManagedMachine, object: Value): boolean {
   return reprovision !== undefined && reprovision.hasImage(body) && !reprovision.hasImage(object);
-}
-
-/** When `settle` ends, if it began at `since`. Without `since`, it begins now. */
-export function settlesAt(since: string | undefined, { settleSeconds }: Ticket, now: number): number {
-  return (since === undefined ? now : Date.parse(since)) + Number(settleSeconds) * 1000;
-}
-
-/** When the window opens next. Undefined while it is open, or if there is none. */
-export function windowClosedUntil({ window }: Entry, now: number): number | undefined {
-  const opening = window?.openingAfter(now - window.duration) ?? now;
-  return opening > now ? opening : undefined;
 }

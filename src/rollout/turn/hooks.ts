@@ -2,49 +2,18 @@ import { HOOK_PLACEHOLDER, mapStrings, parseHookPlaceholder } from '../../input/
 import type { Hook, HookStep } from '../../input/index.js';
 import { formatFieldPath } from '../../model/field-path.js';
 import { asLastApplied } from '../../model/last-applied.js';
-import { API_GROUP, composedName, digest } from '../../model/names.js';
-import { annotationOf, conditionStatus, isTerminating, labelOf, nameOf } from '../../model/object.js';
+import { conditionStatus, isTerminating } from '../../model/object.js';
 import { compareText } from '../../model/order.js';
 import { isSet, type Data, type Json, type Value } from '../../model/value.js';
 import { reachesUserData } from '../../sources/index.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
+import { hookMarks, hookName, isMarkedDone, stepOfHook, type HookRun } from '../store/hook.js';
 import type { Ticket } from '../store/ticket.js';
-
-const COMPOSITE = `${API_GROUP}/composite`;
-const MACHINE = `${API_GROUP}/machine`;
-const STEP = `${API_GROUP}/step`;
-const DONE = `${API_GROUP}/done`;
 
 const DEFAULT_CONDITIONS = ['Complete', 'Ready', 'Available'];
 
 /** Safe anywhere in a shell command, quoted or not, and never taken for an option. */
 const PLAIN_WORD = /^(?!-)[\w.:/@=+,-]{1,2048}$/;
-
-/** How far one hook has come. A hook that has no object yet is `Running` too, once its `body` is known. */
-export type HookRun = { readonly step: HookStep; readonly name: string; readonly kind: string } & (
-  | { readonly progress: 'Running'; readonly body: Data }
-  | { readonly progress: 'Succeeded' | 'Failed' }
-  /** A placeholder cannot be filled in. `field` names it, and never gives its value. */
-  | { readonly progress: 'AwaitingField' | 'UnsafeField'; readonly field: string }
-);
-
-/** The machine that an observed resource is a hook of, if it is one. A label could not hold every name. */
-export function machineOfHook(object: Value): string | undefined {
-  return labelOf(object, STEP) === undefined ? undefined : annotationOf(object, MACHINE);
-}
-
-function hookName(
-  step: HookStep,
-  { name }: ManagedMachine,
-  { ticketUid = '', attempt = '' }: Ticket,
-): string {
-  return composedName(`${step}-${name}`, digest(step, ticketUid, attempt));
-}
-
-/** Whether the drain hook of the ticket's current attempt has been observed. */
-export function hasDrainHook(machine: ManagedMachine, ticket: Ticket, { own }: ReconcileContext): boolean {
-  return own.hooks.get(machine.name)?.has(hookName('drain', machine, ticket)) === true;
-}
 
 /** The hook of the ticket's current attempt. `subject` is the observed machine that it is about. */
 export function runHook(
@@ -56,7 +25,7 @@ export function runHook(
 ): HookRun | undefined {
   const hook = machine.entry.hooks?.[step];
   if (!hook) return undefined;
-  const name = hookName(step, machine, ticket);
+  const name = hookName(step, machine.name, ticket);
   const run = { step, name, kind: hook.manifest.kind };
   const observed = context.own.hooks.get(machine.name)?.get(name);
   if (!observed) return { ...run, ...render(hook, step, name, machine, subject, context) };
@@ -75,7 +44,7 @@ export function hooksToKeep(
 ): [string, Data][] {
   const kept = [...(own.hooks.get(machine.name) ?? [])]
     .filter(([, object]) => {
-      const step = labelOf(object, STEP) === 'drain' ? 'drain' : 'verify';
+      const step = stepOfHook(object);
       return current === 'All' || progressOf(object, machine.entry.hooks?.[step]) !== 'Running';
     })
     .map(([key, object]): [string, Data] => [key, asLastApplied(object)]);
@@ -87,7 +56,7 @@ export function hooksToKeep(
 function progressOf(object: Value, hook: Hook | undefined): 'Running' | 'Succeeded' | 'Failed' {
   const isTrue = (type: string) => conditionStatus(object, type) === 'True';
   const conditions = hook?.condition === undefined ? DEFAULT_CONDITIONS : [hook.condition];
-  if (annotationOf(object, DONE) === 'true') return 'Succeeded';
+  if (isMarkedDone(object)) return 'Succeeded';
   // A failed hook that is being deleted will run again once it is gone.
   if (isTrue('Failed')) return isTerminating(object) ? 'Running' : 'Failed';
   return conditions.some(isTrue) ? 'Succeeded' : 'Running';
@@ -121,18 +90,14 @@ function render(
   );
   if (first) return first;
 
-  const labels = {
-    [COMPOSITE]: asLabel(nameOf(composite.body)),
-    [MACHINE]: asLabel(machine.name),
-    [STEP]: step,
-  };
+  const { labels, annotations } = hookMarks(step, machine.name, composite);
   const metadata = {
     ...filled.metadata,
     name,
     generateName: undefined,
     namespace: composite.namespace ?? filled.metadata?.namespace ?? secretNamespace,
     labels: { ...filled.metadata?.labels, ...labels },
-    annotations: { ...filled.metadata?.annotations, [MACHINE]: machine.name },
+    annotations: { ...filled.metadata?.annotations, ...annotations },
   };
   // A Job that deleted itself could go before its success is observed, and would then be created and run again.
   const spec =
@@ -149,11 +114,4 @@ function scalarText(value: Value): string | undefined {
     value.text() ??
     (value.type === 'number' || value.type === 'boolean' ? JSON.stringify(value.json()) : undefined)
   );
-}
-
-function asLabel(text: string): string {
-  return text
-    .replace(/[^\w.-]/g, '-')
-    .slice(0, 63)
-    .replace(/^[_.-]+|[_.-]+$/g, '');
 }

@@ -1,14 +1,35 @@
-import { controls, isSynced } from '../../model/composite.js';
-import { isoTime } from '../../model/time.js';
-import type { Value } from '../../model/value.js';
-import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import { chooseSecret } from '../secrets/choice.js';
-import type { Ticket } from '../store/ticket.js';
-
 // Nothing is drained, deleted or rewritten until all that can be known about the successor has been checked.
 // The size of the responses is checked earlier, for the whole XR, in `response-size.ts`.
+import { controls, isSynced } from '../../../model/composite.js';
+import { isoTime } from '../../../model/time.js';
+import type { ManagedMachine, ReconcileContext } from '../../machine.js';
+import type { PrepareCause } from '../../report/status.js';
+import { chooseSecret } from '../../secrets/choice.js';
+import type { Ticket } from '../../store/ticket.js';
+import { unsettled } from '../records.js';
+import type { LiveTurn, Step } from '../step.js';
+import { isDraining } from './drain.js';
 
-export type PrepareCause = 'NotSynced' | 'NotControlled' | 'SecretMissing' | 'NotRecorded';
+export const prepare: Step = {
+  states: () => ['Preparing'],
+  pending(turn) {
+    const { machine, ticket, context } = turn;
+    // A drain that has started is left to run. The checks are made again when it has succeeded.
+    const cause = isDraining(turn) ? undefined : whyNotPrepared(turn);
+    if (!cause) return undefined;
+    // The time moves only once in each pause, because each write causes a reconcile.
+    const isNoted = isSynced(context.composite) || wasRecentlyUnsynced(ticket, context.now);
+    return {
+      state: 'Preparing',
+      status: { state: 'Preparing', cause },
+      record: {
+        ...unsettled(ticket),
+        ...recordForSuccessor(machine, context),
+        unsyncedAt: isNoted ? ticket.unsyncedAt : isoTime(context.now),
+      },
+    };
+  },
+};
 
 /** What the ticket must hold before the machine goes, because nothing else will remember it afterwards. */
 export function recordForSuccessor(machine: ManagedMachine, context: ReconcileContext) {
@@ -36,17 +57,7 @@ function wasRecentlyUnsynced({ unsyncedAt }: Ticket, now: number): boolean {
   return unsyncedAt !== undefined && now < Date.parse(unsyncedAt) + PAUSE_AFTER_ERROR;
 }
 
-/** The ticket's next `unsyncedAt`. It moves only once in each pause, because each write causes a reconcile. */
-export function noteUnsynced(ticket: Ticket, { composite, now }: ReconcileContext): string | undefined {
-  return isSynced(composite) || wasRecentlyUnsynced(ticket, now) ? ticket.unsyncedAt : isoTime(now);
-}
-
-export function whyNotPrepared(
-  machine: ManagedMachine,
-  live: Value,
-  ticket: Ticket,
-  context: ReconcileContext,
-): PrepareCause | undefined {
+function whyNotPrepared({ machine, live, ticket, context }: LiveTurn): PrepareCause | undefined {
   if (!isSynced(context.composite) || wasRecentlyUnsynced(ticket, context.now)) return 'NotSynced';
   if (!controls(context.composite, live)) return 'NotControlled';
   if (!chooseSecret(machine, context).exists) return 'SecretMissing';

@@ -1,0 +1,45 @@
+import type { Input } from '../input/index.js';
+import type { Rollout } from '../rollout/index.js';
+import type { ReconcileContext } from '../rollout/machine.js';
+import { pinComposite } from './composite-pin.js';
+import { compositeStatus } from './composite-status.js';
+import { report, type Remarks } from './conditions.js';
+import { desiredChanges, lacksMachine } from './desired-state.js';
+import { handOver } from './hand-over.js';
+import type { Request, Response } from './protocol.js';
+import { refreshedCondition } from './refresh.js';
+import type { StepContext } from './step-context.js';
+import { ttlSeconds } from './ttl.js';
+
+interface Call {
+  readonly request: Request;
+  readonly input: Input;
+  readonly step: StepContext;
+  readonly context: ReconcileContext;
+}
+
+/** Expresses what the rollout has decided as a response. */
+export function respond(
+  rollout: Rollout,
+  remarks: Remarks,
+  { request, input, step, context }: Call,
+): Response {
+  const { composite, now, fetcher, queues } = context;
+  const { statusFieldPath } = input;
+  const { conditions, results } = report(rollout, remarks, composite);
+  return {
+    ttlSeconds: ttlSeconds(input.ttl, rollout, now),
+    ...(handOver(rollout, request) ?? {
+      resources: desiredChanges(rollout),
+      compositeNotReady: rollout.machines.some(lacksMachine),
+    }),
+    compositeEdits: [
+      ...(statusFieldPath ? [compositeStatus(statusFieldPath, rollout, composite.body, now)] : []),
+      ...pinComposite(rollout, composite),
+    ],
+    contextEdits: step.edits(queues.toRemember()),
+    requirements: fetcher.requirements(),
+    conditions: [...conditions, ...refreshedCondition(composite)],
+    results,
+  };
+}

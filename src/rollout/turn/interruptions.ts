@@ -1,0 +1,86 @@
+// What can happen to a live machine at any point of its turn, whatever the method.
+import { nameOf, uidOf } from '../../model/object.js';
+import { withoutImage } from '../change/action.js';
+import { isReleased } from '../store/annotations.js';
+import { machineFields } from '../store/ticket.js';
+import { lacksImage } from './guards.js';
+import { nextAttempt, withdrawn } from './records.js';
+import { inState, type LiveTurn, type Pending } from './step.js';
+import { cleanUp } from './steps/clean-up.js';
+import { deprovision } from './steps/deprovision.js';
+import { discardSuccessor } from './steps/discard-successor.js';
+import { write } from './steps/write.js';
+
+/** They are asked in this order, before any step. */
+export const INTERRUPTIONS = [
+  (turn: LiveTurn) => (isUnknown(turn) ? pause(turn) : undefined),
+  recordChange,
+  finish,
+  discardSuccessor,
+  // A successor that is still wanted stays while its change is blocked, unapproved or unknown.
+  (turn: LiveTurn) => (turn.ticket.successor !== undefined && !turn.due ? pause(turn) : undefined),
+  finishWipe,
+  restore,
+  awaitLeftover,
+];
+
+const isUnknown = ({ machine }: LiveTurn) =>
+  machine.annotations.unreadable === true || machine.desired.status === 'NotFetched';
+
+/** Nothing can be decided now, so everything stays as it is. */
+function pause({ machine, live, plan }: LiveTurn): Pending {
+  const action = lacksImage(machine, live) ? withoutImage(plan.action) : undefined;
+  return { status: plan.status, effects: { machine: action, hook: 'All' } };
+}
+
+/** The machine is now another object, or has other content. That begins another attempt. */
+function recordChange({ machine: { annotations }, live, ticket }: LiveTurn): Pending | undefined {
+  const seen = machineFields(live, annotations);
+  if ((['uid', 'name', 'written', 'rebuild'] as const).every((it) => seen[it] === ticket[it]))
+    return undefined;
+  const hadSuccessor = ticket.successor !== undefined || ticket.leaving !== undefined;
+  const isProven = uidOf(live) === ticket.successorUid;
+  return {
+    ...inState('Starting'),
+    record: {
+      ...nextAttempt(ticket),
+      ...seen,
+      ...(isProven && { verified: ticket.verified, readySince: ticket.readySince }),
+      leaving:
+        hadSuccessor && nameOf(live) !== ticket.name ? ticket.name : (ticket.successor ?? ticket.leaving),
+      hash: annotations.hash,
+      had: annotations.state?.had,
+      begun: 'true',
+      goneSince: undefined,
+    },
+  };
+}
+
+/**
+ * A release note counts only if the ticket agrees. Say that a stale view shows a turn that has not begun, and the
+ * source breaks: the note is written, though by then the real ticket has started a drain or a successor.
+ */
+function finish({ machine, plan, ticket, ticketObject }: LiveTurn): Pending | undefined {
+  const isOver = ticket.ending && isReleased(ticketObject, machine);
+  return isOver ? { status: plan.status, effects: { dropsTicket: true } } : undefined;
+}
+
+/** A wipe cannot be taken back, so it runs to its end whatever has happened to the change. */
+function finishWipe(turn: LiveTurn): Pending | undefined {
+  if (!lacksImage(turn.machine, turn.live)) return undefined;
+  const writes = turn.plan.disruption?.act === 'Reprovision';
+  return deprovision.pending(turn) ?? (writes ? write.pending(turn) : undefined);
+}
+
+/** The change was withdrawn after the machine was taken out of service, so it has to prove itself again. */
+function restore(turn: LiveTurn): Pending | undefined {
+  const { machine, live, ticket, due } = turn;
+  const isOutOfService = ticket.drain !== undefined || (!ticket.begun && lacksImage(machine, live));
+  if (due || !isOutOfService) return undefined;
+  return { ...inState('Restoring'), record: { ...withdrawn(turn), begun: 'true' } };
+}
+
+/** An attempt does not begin while an earlier one's second object is still there. */
+function awaitLeftover(turn: LiveTurn): Pending | undefined {
+  return turn.due && turn.ticket.successor === undefined ? cleanUp.pending(turn) : undefined;
+}

@@ -1,0 +1,19 @@
+import { isDetached, listAttachments } from '../attachments.js';
+import { outOfService } from '../records.js';
+import { inState, type Step } from '../step.js';
+
+export const detach: Step = {
+  states: ({ replaceWith }) => (replaceWith ? ['Detaching'] : []),
+  pending({ machine, ticket, context }) {
+    if (isDetached(machine, ticket, context)) return undefined;
+    return {
+      ...inState('Detaching'),
+      record: {
+        ...outOfService(ticket, 'Succeeded'),
+        attachments: listAttachments(machine, ticket, context),
+      },
+      effects: { detaches: true },
+      outOfService: true,
+    };
+  },
+};

@@ -1,39 +1,43 @@
-import { Lexer } from 'yaml';
+import { CST, Lexer } from 'yaml';
 
-type Step = Generator<string, string>;
+/** The lexer's own signals, which stand for no text. */
+const MARKERS = new Set<string>([CST.DOCUMENT, CST.FLOW_END, CST.SCALAR]);
 
-/** Private members of the `yaml` package's lexer, which is why its version is pinned. Tests against PyYAML notice a change. */
-interface LexerInternals extends Pick<Lexer, 'lex'> {
-  indentNext: number;
-  flowLevel: number;
-  charAt(ahead: number): string;
-  parseQuotedScalar(): Step;
-  parseFlowCollection(): Step;
-}
+/**
+ * Splits YAML into lexemes. It accepts two things that the YAML standard forbids, because PyYAML allows them and
+ * people rely on that: the bare dash in `[su, -, root]`, and continuation lines of a quoted string or of `[…]` that
+ * are not indented.
+ */
+export function* lexemesOf(source: string): Generator<string> {
+  // The lexer is shown a letter in place of such a dash. The lexemes are then cut from the real text.
+  const shown = source.replace(/-(?=[,\]}])/g, 'a');
+  let lexemes = new Lexer().lex(shown);
+  let offset = 0;
+  let flowDepth = 0;
+  let followsScalarMarker = false;
+  let hasRestartedOnLine = false;
 
-/** Accepts some things that the YAML standard forbids, because PyYAML allows them and people rely on that. */
-export class LenientLexer extends (Lexer as unknown as new () => LexerInternals) {
-  /** The dash of `[su, -, root]` is text, so the lexer is shown a letter after it. */
-  override charAt(ahead: number): string {
-    const character = super.charAt(ahead);
-    const followsDash = ahead === 1 && this.flowLevel > 0 && super.charAt(0) === '-';
-    return followsDash && /[,\]}]/.test(character) ? 'a' : character;
-  }
+  for (let next = lexemes.next(); !next.done; next = lexemes.next()) {
+    const lexeme = next.value;
+    const type: CST.TokenType | null = followsScalarMarker ? null : CST.tokenType(lexeme);
+    const opens = type === 'flow-seq-start' || type === 'flow-map-start';
+    const isQuoted = type === 'single-quoted-scalar' || type === 'double-quoted-scalar';
+    const mayGoOn = opens || (isQuoted && /[\r\n]/.test(shown.charAt(offset + lexeme.length)));
 
-  override parseQuotedScalar(): Step {
-    return this.atAnyIndent(super.parseQuotedScalar());
-  }
-
-  override parseFlowCollection(): Step {
-    return this.atAnyIndent(super.parseFlowCollection());
-  }
-
-  /** The continuation lines of a quoted string or of `[…]` need no indentation. */
-  private *atAnyIndent(step: Step): Step {
-    const required = this.indentNext;
-    this.indentNext = 0;
-    const next = yield* step;
-    this.indentNext = required;
-    return next;
+    // A new lexer takes the value for the start of a document, where nothing has to be indented. It needs to know
+    // nothing of the lines above, because the next key or list item sets the indentation again.
+    if (mayGoOn && flowDepth === 0 && !hasRestartedOnLine) {
+      lexemes = new Lexer().lex(shown.slice(offset));
+      // Its first lexeme announces that document.
+      lexemes.next();
+      hasRestartedOnLine = true;
+      continue;
+    }
+    if (type === 'newline') hasRestartedOnLine = false;
+    if (opens) flowDepth++;
+    if (type === 'flow-seq-end' || type === 'flow-map-end') flowDepth = Math.max(0, flowDepth - 1);
+    if (type === 'flow-error-end') flowDepth = 0;
+    followsScalarMarker = type === 'scalar';
+    yield MARKERS.has(lexeme) ? lexeme : source.slice(offset, (offset += lexeme.length));
   }
 }

@@ -1,7 +1,7 @@
 import { CST, Parser } from 'yaml';
 import { type Budget, MAX_LEVELS, tooLarge } from '../diagnostics/limits.js';
 import type { Place, Text } from '../text/text.js';
-import { LenientLexer } from './lexer.js';
+import { lexemesOf } from './lexer.js';
 import { type TokenKind, TokenRules } from './token-rules.js';
 
 export function tooDeep(place: Place) {
@@ -16,7 +16,7 @@ export function* parseTokens(text: Text, budget: Budget): Generator<CST.Token> {
   // The lexer announces a plain scalar or the body of a block with a marker.
   let announced: TokenKind | undefined;
 
-  for (const lexeme of new LenientLexer().lex(text.value)) {
+  for (const lexeme of lexemesOf(text.value)) {
     const kind: TokenKind = announced ?? CST.tokenType(lexeme) ?? 'plain';
     announced = undefined;
     if (kind === 'scalar') {

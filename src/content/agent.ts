@@ -3,7 +3,7 @@ import type { Agent } from '../model/recipe.js';
 import { isWindowsConfig, isWindowsScript } from './checks/other-agents.js';
 import { detectExactFormat, detectType, mentionsMime } from './formats.js';
 import { type Part, unarchived } from './part.js';
-import type { CheckedSource } from './read/cached-source.js';
+import type { CheckedSource } from './source.js';
 import { field, isTrue } from './yaml/nodes.js';
 
 /** Which program in the guest the user data is written for. */

@@ -4,7 +4,7 @@ import { compareText } from '../model/order.js';
 import type { Digests, Recipe, RecipePart, SourceBytes } from '../model/recipe.js';
 import { Budget } from './diagnostics/limits.js';
 import { detectExactFormat } from './formats.js';
-import type { CheckedSource } from './read/cached-source.js';
+import type { CheckedSource } from './source.js';
 import { valueNamed } from './template/values.js';
 import { decodeSource, decodeText } from './text/decode.js';
 import { sourceText, toLf } from './text/text.js';

@@ -3,17 +3,10 @@ import { asBuffer } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
 import { detectType } from './formats.js';
 import type { Part } from './part.js';
-import type { SourceContent } from './read/cached-source.js';
+import type { HashRecord, SourceContent } from './source.js';
 import { toLf } from './text/text.js';
 
 // All of this is frozen, as docs/reference/formats.md states it. Any other result would mark every live machine as outdated.
-
-/** The three fields that the hash covers for one part. */
-export interface HashRecord {
-  readonly channel: Channel;
-  readonly label: string;
-  readonly body: Uint8Array;
-}
 
 export function hashOf(records: readonly HashRecord[]): string {
   const hash = createHash('sha256');

@@ -5,7 +5,7 @@ import { errorAt } from '../diagnostics/content-error.js';
 import type { Inspection } from '../diagnostics/inspection.js';
 import { Budget } from '../diagnostics/limits.js';
 import { isJsonObject, parseJson } from '../json/parse.js';
-import type { ExactSource } from '../read/source.js';
+import type { ExactSource } from '../source.js';
 import { sourceText, type Text } from '../text/text.js';
 import { parseYamlOrJson } from '../yaml/parse.js';
 import { checkNetworkData } from './network/index.js';

@@ -1,7 +1,7 @@
 import type { Inspection, Severity } from '../diagnostics/inspection.js';
+import { hasPlaceholder } from '../template/placeholders.js';
 import type { Text } from '../text/text.js';
 import type { YamlNode, YamlScalar } from '../yaml/nodes.js';
-import { hasPlaceholder } from './unrendered.js';
 
 /** Reports findings about one YAML document, and knows which of its values cannot be judged as they are written. */
 export class Reporter {

@@ -3,10 +3,11 @@ import type { Inspection } from '../diagnostics/inspection.js';
 import { BOOTHOOK } from '../formats.js';
 import type { Jinja } from '../jinja.js';
 import type { RawPart } from '../part.js';
+import { hasPlaceholder } from '../template/placeholders.js';
 import { lineEnd, sliceText, type Text } from '../text/text.js';
 import { isWindowsScript } from './other-agents.js';
 import { Reporter } from './reporter.js';
-import { checkFreeText, hasPlaceholder } from './unrendered.js';
+import { checkFreeText } from './unrendered.js';
 
 // Scripts that were written for Amazon Linux 2 use bash's features, since its sh is bash.
 const ADD_SHEBANG =

@@ -1,6 +1,7 @@
 // Finds the marks of template languages that should have been replaced before the content got here.
 import { type ContentError, errorAt } from '../diagnostics/content-error.js';
 import type { Inspection } from '../diagnostics/inspection.js';
+import { LOOSE_OPENER } from '../template/placeholders.js';
 import { lineEnd, type Text } from '../text/text.js';
 import type { YamlScalar } from '../yaml/nodes.js';
 import type { Reporter } from './reporter.js';
@@ -33,16 +34,10 @@ const TERRAFORM: Language = {
 };
 const LANGUAGES = [HELM, JINJA, TERRAFORM];
 
-const PLACEHOLDER = /\(\(([ \t]{0,8})(?:values|machine)\.\w/g;
-
-export function hasPlaceholder(value: string): boolean {
-  return value.includes('((') && value.search(PLACEHOLDER) !== -1;
-}
-
 /** Warns of placeholders that will reach the guest as they are written. */
 export function checkPlaceholders(text: Text, isTemplate: boolean, inspection: Inspection): void {
   const { value } = text;
-  const pattern = new RegExp(PLACEHOLDER);
+  const pattern = new RegExp(LOOSE_OPENER);
   for (let match; inspection.takesWarnings && (match = pattern.exec(value));) {
     const hasSpace = match[1] !== '';
     if (isTemplate && !hasSpace) continue;

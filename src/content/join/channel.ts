@@ -6,7 +6,8 @@ import { assemble } from './assemble.js';
 import { joinIgnition } from './ignition.js';
 import { checkQuoting } from './quoting.js';
 import { unarchived } from '../part.js';
-import type { CheckedSource, ReadContext } from '../read/cached-source.js';
+import type { ReadContext } from '../read/cached-source.js';
+import type { CheckedSource } from '../source.js';
 
 /** Makes one document of a channel's sources. */
 export function joinChannel(

@@ -1,7 +1,7 @@
 import { asBuffer } from '../../model/bytes.js';
 import { ContentError } from '../diagnostics/content-error.js';
 import { isJsonObject } from '../json/parse.js';
-import type { FileSource } from '../read/file.js';
+import type { FileSource } from '../source.js';
 
 export interface IgnitionPart {
   readonly origin: string;

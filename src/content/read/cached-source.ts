@@ -17,25 +17,13 @@ import { startOf } from '../diagnostics/content-error.js';
 import { Inspection } from '../diagnostics/inspection.js';
 import { Budget, MAX_TOKENS } from '../diagnostics/limits.js';
 import { sourceToken, useOf } from '../digests.js';
-import { type HashRecord, hashRecordsOf } from '../hash.js';
+import { hashRecordsOf } from '../hash.js';
+import type { CheckedSource } from '../source.js';
 import { namesInTarget, placeholderNames } from '../template/usage.js';
 import { valueNamed, Values } from '../template/values.js';
 import type { WorkMeter } from '../work.js';
-import { type FileSource, readFile } from './file.js';
+import { readFile } from './file.js';
 import { readSource } from './source.js';
-
-export type SourceContent = ReturnType<typeof readSource> | FileSource;
-
-/** One of a recipe's parts, decoded, filled in and checked. */
-export interface CheckedSource {
-  readonly source: RecipePart;
-  readonly channel: Channel;
-  readonly content: SourceContent;
-  readonly hashRecords: readonly HashRecord[];
-  readonly token: string;
-  /** The names in its placeholders. */
-  readonly names: readonly string[];
-}
 
 /** What the parts of one machine share while they are read. */
 export interface ReadContext {

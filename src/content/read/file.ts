@@ -4,6 +4,7 @@ import { errorAt } from '../diagnostics/content-error.js';
 import type { Budget } from '../diagnostics/limits.js';
 import { CLOUD_CONFIG } from '../formats.js';
 import type { Part } from '../part.js';
+import type { FileSource } from '../source.js';
 import { renderData } from '../template/data.js';
 import { fillText } from '../template/filler.js';
 import { splice } from '../template/placeholders.js';
@@ -13,17 +14,6 @@ import { canonicalJson, type Values } from '../template/values.js';
 import { nodeOfJson } from '../template/yaml-copy.js';
 import { decodeSource, utf8Text } from '../text/decode.js';
 import { sourceText } from '../text/text.js';
-
-/** A part with `file`, with its templates filled in. */
-export interface FileSource extends Rendered {
-  readonly format: 'file';
-  /** Its owner is always `user:group`. */
-  readonly target: FileTarget;
-  /** The target for the hash. In it, placeholders of `ignoreChanges` values are not filled in. */
-  readonly stableTarget: FileTarget;
-  /** The cloud-config that writes the file. */
-  readonly cloudConfig: Part;
-}
 
 const ACCOUNT = /^[A-Za-z_][\w.-]{0,31}$/;
 const MAX_NAME_BYTES = 255;

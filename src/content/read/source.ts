@@ -10,7 +10,8 @@ import { detectExactFormat, detectType, tidy } from '../formats.js';
 import { isJsonObject, parseJson } from '../json/parse.js';
 import { isMime } from '../mime/entity.js';
 import { readMime } from '../mime/read.js';
-import type { Part, RawPart } from '../part.js';
+import type { RawPart } from '../part.js';
+import type { CloudInitSource, ExactSource } from '../source.js';
 import { renderData } from '../template/data.js';
 import { fillJson, maskJson } from '../template/json.js';
 import { type Rendered, Template } from '../template/render.js';
@@ -18,18 +19,6 @@ import type { Values } from '../template/values.js';
 import { decodeSource, decodeText, utf8Text } from '../text/decode.js';
 import { sourceText, type Text, toLf } from '../text/text.js';
 import { readPart } from './part.js';
-
-/** Content that is delivered byte for byte, and so cannot go into a MIME message. */
-export interface ExactSource extends Rendered {
-  readonly format: 'Ignition' | 'Windows script' | 'Opaque' | 'data';
-  /** The source before its placeholders are filled in. Opaque content has none, because it is not checked. */
-  readonly text?: Text;
-}
-
-interface CloudInitSource {
-  readonly format: 'cloud-init' | 'MIME';
-  readonly parts: readonly Part[];
-}
 
 /** Decodes one source, finds its format, fills it in and checks it. */
 export function readSource(

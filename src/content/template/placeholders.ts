@@ -14,6 +14,13 @@ export interface Placeholder extends Span {
 export const OPENER = /\(\((?:values|machine)\./g;
 const PLACEHOLDER = /\(\(((?:values|machine)\.[\w.-]+) *(\| *json *)?(?:\| *(quote|base64) *)?\)\)/y;
 
+/** Also matches an opener with spaces in it, which is never filled in. */
+export const LOOSE_OPENER = /\(\(([ \t]{0,8})(?:values|machine)\.\w/g;
+
+export function hasPlaceholder(value: string): boolean {
+  return value.includes('((') && value.search(LOOSE_OPENER) !== -1;
+}
+
 /** Each name that follows an opener, once, whether or not the rest of its placeholder is well formed. */
 export function namesIn(text: string): string[] {
   return [...new Set(text.match(/(?<=\(\()(values|machine)\.[\w.-]+/g))];

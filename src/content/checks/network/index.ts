@@ -4,13 +4,14 @@ import { ContentError } from '../../diagnostics/content-error.js';
 import type { Inspection } from '../../diagnostics/inspection.js';
 import { Budget } from '../../diagnostics/limits.js';
 import { parseJson } from '../../json/parse.js';
+import { hasPlaceholder } from '../../template/placeholders.js';
 import type { Text } from '../../text/text.js';
 import { field, isNull, itemsOf, textOf, type YamlMapping, type YamlNode } from '../../yaml/nodes.js';
 import { parseYamlOrJson } from '../../yaml/parse.js';
 import { Reporter } from '../reporter.js';
 import type { MappingRule, Rule } from '../settings/rules.js';
 import { Validator } from '../settings/validate.js';
-import { blameTemplate, hasPlaceholder } from '../unrendered.js';
+import { blameTemplate } from '../unrendered.js';
 import { NETPLAN, OPENSTACK, VERSION_1 } from './formats.js';
 
 /** Network data past this is delivered unchecked. It is enough for hundreds of interfaces. */

@@ -93,10 +93,9 @@ test.each([
   ['YAML', `a: ${A}\r\nb: 1\r\n`, 'a: "\\"\\n"\r\nb: 1\r\n'],
   ['prose', `hello ${A}`, 'hello "\n'],
 ])('%s without a header is filled in as such', (name, source, filled) => {
-  expect(textOf(source, { values: { a: '"\n' }, format: name === 'Ignition' ? 'Auto' : 'Opaque' })).toBe(
-    filled,
-  );
-  const { payloads } = contentOf([], { networkData: source, values: { a: '"\n' } });
+  const values = { a: { bytes: '"\n', isTrusted: true } };
+  expect(textOf(source, { values, format: name === 'Ignition' ? 'Auto' : 'Opaque' })).toBe(filled);
+  const { payloads } = contentOf([], { networkData: source, values });
   expect(payloads.networkData!.bytes.toString()).toBe(filled);
 });
 

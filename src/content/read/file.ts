@@ -81,7 +81,7 @@ function fillField(
   const { separator, isValid, rule } = FIELD_RULES[name];
   const text = sourceText(`file.${name} for ${origin}`, file[name]);
   const { body, stableBody } = new Template(text, values, budget).render((placeholders, filler) => {
-    const inserts = filler.fill(placeholders, 'data');
+    const inserts = filler.fill(placeholders, 'data', text.value, placeholders);
     // Otherwise a value from the XR could choose the file's directory or group.
     const escaping = placeholders[inserts.findIndex((insert) => insert.includes(separator))];
     if (escaping)

@@ -3,6 +3,7 @@ import type { Budget } from '../diagnostics/limits.js';
 import type { Span, Text } from '../text/text.js';
 import { doubleQuoted } from '../yaml/scalars.js';
 import type { QuotedValue } from './commands.js';
+import { splitsLine } from './line-breaks.js';
 import { type Placeholder, splice, splicedOffsets } from './placeholders.js';
 import { protectionAt } from './shell-scanner.js';
 import { type Dialect, isInert, shellQuoted } from './shell.js';
@@ -30,17 +31,19 @@ export class Filler {
     return this.budget === undefined;
   }
 
-  /** `host` is the script or string that holds the placeholders, and `spans` are their places in it. */
+  /** `host` is the script or string that holds the placeholders, and `spans` are their places in it. A comment has none. */
   fill(
     placeholders: readonly Placeholder[],
     interpreter: Interpreter,
     host = '',
     spans: readonly Span[] = [],
   ): string[] {
-    const inserts = placeholders.map((placeholder) => {
+    const inserts = placeholders.map((placeholder, index) => {
       if (this.isLeftOut(placeholder)) return placeholder.written;
       const text = this.filtered(placeholder, this.textOf(placeholder), interpreter);
       this.charge(placeholder, text);
+      const span = spans[index];
+      if (interpreter === 'data' && span) this.checkLines(placeholder, text, host, span);
       return text;
     });
     if (interpreter === 'sh' && !this.isForHash) {
@@ -91,6 +94,16 @@ export class Filler {
 
   private charge({ start, written }: Placeholder, text: string): void {
     this.budget?.bytes.spend(text.length - written.length, () => this.source.locate(start));
+  }
+
+  private checkLines(placeholder: Placeholder, text: string, host: string, span: Span): void {
+    const { name, json, filter } = placeholder;
+    if (json || filter !== undefined || this.values.of(placeholder, this.source).isTrusted) return;
+    if (!splitsLine(text, host, span)) return;
+    throw this.error(
+      placeholder,
+      `the value of ${name} holds a line break, perhaps at its end, which would add a line here; remove it, give the placeholder a line of its own, or write ((${name} | json))`,
+    );
   }
 
   /** Reads the script after it is filled in, because one value can change how the next is read, say by being `EOF`. */

@@ -21,6 +21,7 @@ export interface TemplateValue {
   /** For a list or map, its JSON. */
   readonly text: string;
   readonly listOrMap?: ListOrMap | undefined;
+  readonly isTrusted: boolean;
   readonly ignoreChanges: boolean;
 }
 
@@ -33,7 +34,7 @@ export class Values {
     private readonly recipe: Pick<Recipe, 'values' | 'machineName'>,
     readonly cache?: PartCache,
   ) {
-    this.decoded.set('machine.name', { text: recipe.machineName, ignoreChanges: false });
+    this.decoded.set('machine.name', { text: recipe.machineName, isTrusted: false, ignoreChanges: false });
   }
 
   of({ name, start }: Placeholder, source: Text): TemplateValue {
@@ -68,7 +69,7 @@ function decodeValue(value: RecipeValue): TemplateValue {
   const text = source.value;
   const json = value.isJson ? (parseJson(source, budget) as Json) : undefined;
   const listOrMap = json === undefined ? undefined : { json, text, tokens: MAX_TOKENS - budget.tokens.left };
-  return { text, listOrMap, ignoreChanges: value.ignoreChanges };
+  return { text, listOrMap, isTrusted: value.isTrusted === true, ignoreChanges: value.ignoreChanges };
 }
 
 /**

@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { asBuffer, decodeBase64 } from '../model/bytes.js';
 import type { Carrier, Payload } from '../model/recipe.js';
 import { ContentError } from './diagnostics/content-error.js';
+import { alterationOf } from './terraform.js';
 
 /** One channel's parts as a single document, before any encoding for the kind. */
 export interface JoinedContent {
@@ -37,18 +38,10 @@ export function deliver(joined: JoinedContent, carrier: Carrier, shared: SharedL
       'TooLarge',
     );
   }
-  if (carrier.terraformTemplate && holdsTerraformTemplate(payload.bytes)) {
-    throw new ContentError(
-      joined.origin,
-      `this kind's provider may evaluate "\${" and "%{" as Terraform templates, which can only be prevented in the body of a cloud-init part; write it without them`,
-      'Unsupported',
-    );
-  }
+  const alteration = payload.layers.includes('base64') ? undefined : alterationOf(payload.bytes, carrier);
+  if (alteration !== undefined)
+    throw new ContentError(joined.origin, `this kind's provider ${alteration}`, 'Unsupported');
   return payload;
-}
-
-export function holdsTerraformTemplate(bytes: Uint8Array): boolean {
-  return asBuffer(bytes).includes('${') || asBuffer(bytes).includes('%{');
 }
 
 function encode({ origin, plain, isMime }: JoinedContent, carrier: Carrier, compress: boolean): Payload {
@@ -75,10 +68,17 @@ function encode({ origin, plain, isMime }: JoinedContent, carrier: Carrier, comp
   return { bytes, layers, size: sizes[carrier.limit.counts], plain };
 }
 
-function needsBase64(content: Uint8Array, { form, guessesBase64 }: Carrier): boolean {
+function needsBase64(content: Uint8Array, carrier: Carrier): boolean {
+  const { form, guessesBase64 } = carrier;
   if (form === 'Base64') return true;
   if (form === 'TextOrBase64' && (!isUtf8(content) || content.includes(0))) return true;
-  return guessesBase64 === true && decodeBase64(content) !== undefined;
+  if (guessesBase64 && decodeBase64(content)) return true;
+  return takesBase64(carrier) && alterationOf(content, carrier) !== undefined;
+}
+
+/** Whether the guest gets the content itself when the field holds its base64. */
+export function takesBase64({ form, guessesBase64 }: Carrier): boolean {
+  return form === 'Base64' || form === 'TextOrBase64' || guessesBase64 === true;
 }
 
 function gzip(bytes: Uint8Array): Uint8Array {

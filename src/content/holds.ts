@@ -2,7 +2,6 @@ import { asBuffer } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
 import { attempt } from '../model/problem.js';
 import type { Content, Recipe, SourceBytes } from '../model/recipe.js';
-import { holdsTerraformTemplate } from './deliver.js';
 import { startOf } from './diagnostics/content-error.js';
 import { Budget } from './diagnostics/limits.js';
 import { CLOUD_CONFIG, detectExactFormat, detectType, JINJA, mentionsMime, tidy } from './formats.js';
@@ -10,6 +9,7 @@ import { namesKeepOrder } from './join/assemble.js';
 import { readMime } from './mime/read.js';
 import { headerOf } from './part.js';
 import { OPENER } from './template/placeholders.js';
+import { alterationOf } from './terraform.js';
 import { decodeSource, decodeText, utf8Text, isGzip, unpack } from './text/decode.js';
 import { sourceText, toLf } from './text/text.js';
 
@@ -32,7 +32,8 @@ export function holdsContent(
 }
 
 function matches(recipe: Recipe, channel: Channel, wanted: Uint8Array, found: SourceBytes): boolean {
-  if (recipe.carriers[channel]?.terraformTemplate && holdsTerraformTemplate(found.bytes)) return false;
+  const carrier = recipe.carriers[channel];
+  if (carrier && alterationOf(found.bytes, carrier) !== undefined) return false;
   const budget = new Budget();
   const decoded = decodeSource(found, budget);
   if (asBuffer(decoded).equals(wanted)) return true;

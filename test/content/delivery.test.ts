@@ -28,6 +28,7 @@ describe('the form', () => {
     expect(payloadOf(LONG, { carrier: { form, limit: limit(LONG.length) } })).toEqual({
       bytes: Buffer.from(LONG),
       plain: Buffer.from(LONG),
+      agent: 'cloud-init',
       layers: [],
       size: LONG.length,
     });

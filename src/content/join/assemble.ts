@@ -1,10 +1,11 @@
 import type { Carrier, Recipe } from '../../model/recipe.js';
 import { isWindowsScript } from '../checks/other-agents.js';
-import { holdsTerraformTemplate } from '../deliver.js';
+import { takesBase64 } from '../deliver.js';
 import type { Inspection } from '../diagnostics/inspection.js';
 import { BOOTHOOK, isScript, JINJA, mentionsMime, SCRIPT } from '../formats.js';
 import { writeMime } from '../mime/write.js';
 import { type Part, type RawPart, unarchived } from '../part.js';
+import { alterationOf } from '../terraform.js';
 import { withMerging } from './merge.js';
 
 /** Makes one document of cloud-init parts. A single part is delivered as it is where that is safe; otherwise MIME is used. */
@@ -14,8 +15,7 @@ export function assemble(
   carrier: Carrier,
   inspection: Inspection,
 ): { plain: Uint8Array; isMime: boolean } {
-  const evaluated = carrier.terraformTemplate === true && carrier.form !== 'Base64';
-  const mustHide = (body: Uint8Array) => evaluated && holdsTerraformTemplate(body);
+  const mustHide = (body: Uint8Array) => !takesBase64(carrier) && alterationOf(body, carrier) !== undefined;
 
   const only = parts.length === 1 ? parts[0] : undefined;
   if (only && format === 'Auto' && !mentionsMime(only.body) && !mustHide(only.body)) {

@@ -1,4 +1,5 @@
-const METACHARACTER = /[\s\p{Cc}|&;<>()$`\\"'*?[\]#~{}!]/u;
+/** The last two become ";" and a backtick wherever text is normalised, as it is in Terraform. */
+const METACHARACTER = /[\s\p{Cc}|&;<>()$`\\"'*?[\]#~{}!\u037e\u1fef]/u;
 /** cmd and PowerShell also act on these. */
 const FOREIGN_METACHARACTER = /[%^\u2018-\u201e]/;
 

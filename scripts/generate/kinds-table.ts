@@ -33,7 +33,7 @@ function rowOf(kind: Kind): string[] {
   const field = code(formatFieldPath(path).replace(/\[\d+\]/, '[]'));
   const secretKey = kind.secretKeys?.userData;
   return [
-    kind.addedIn ? `${kind.title} †` : kind.title,
+    kind.title,
     code(Object.keys(kind.groups)[0] ?? ''),
     secretKey ? `${field}, Secret key ${code(secretKey)}` : field,
     ENCODINGS[carrier.form],

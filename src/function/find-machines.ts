@@ -1,12 +1,12 @@
 import { holdsContent } from '../content/index.js';
 import type { Input } from '../input/index.js';
 import { DEFAULT_ENTRY, entryFor } from '../input/match.js';
-import { kindFinder, manifestOf, type ComposedResources, type Kind } from '../kinds/index.js';
+import { composedResources, kindFinder, manifestOf, type Kind } from '../kinds/index.js';
 import { forgottenKind } from '../kinds/custom.js';
 import { CHANNELS } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
 import { parseFieldPath, startsWith } from '../model/field-path.js';
-import { groupOf, hasLabels, isTerminating, kindOf, nameOf } from '../model/object.js';
+import { groupOf, hasLabels, isTerminating, kindOf } from '../model/object.js';
 import { sortedByKey } from '../model/order.js';
 import { Problem } from '../model/problem.js';
 import type { Value } from '../model/value.js';
@@ -73,7 +73,9 @@ export function findMachines(search: MachineSearch): FoundMachines {
     const live = observed && !isTerminating(observed) ? observed : undefined;
     const adopting = live && isUnmanaged(annotations);
     const holdsDesired = adopting ? holds(search.sources.installed(machine, live), desired) : undefined;
-    machines.push({ ...machine, entry: entry ?? DEFAULT_ENTRY, desired, live, holdsDesired });
+    const agent = desired.status === 'Resolved' ? desired.content.payloads.userData?.agent : undefined;
+    const layout = agent === 'Ignition' ? machine.kind.layout(machine.body, agent) : machine.layout;
+    machines.push({ ...machine, layout, entry: entry ?? DEFAULT_ENTRY, desired, live, holdsDesired });
   }
   const notices = [
     ...otherScopeWarnings(input.kinds ?? [], request.desired.values()),
@@ -84,11 +86,8 @@ export function findMachines(search: MachineSearch): FoundMachines {
 }
 
 function recognise({ request, input, composite }: MachineSearch) {
-  const findKind = kindFinder(input.kinds, composite.namespace);
-  const xr: ComposedResources = {
-    composes: (kind, name) =>
-      [...request.desired.values()].map(manifestOf).some((it) => kindOf(it) === kind && nameOf(it) === name),
-  };
+  const xr = composedResources(request.desired);
+  const findKind = kindFinder(input.kinds, composite.namespace, xr);
   const recognised: Recognised[] = [];
   const unknown: [name: string, body: Value][] = [];
 

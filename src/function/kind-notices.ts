@@ -7,8 +7,7 @@ import { groupOf, kindOf } from '../model/object.js';
 import { isSet, type Value } from '../model/value.js';
 import type { ManagedMachine } from '../rollout/machine.js';
 import { declarationsIn } from '../sources/declarations.js';
-import { commonFieldsOf, type Machine } from '../sources/machine.js';
-import { qualifiedKind } from './added-kinds.js';
+import { commonFieldsOf } from '../sources/machine.js';
 
 export interface Notice {
   readonly severity: 'Warning' | 'Normal';
@@ -26,34 +25,15 @@ function grouped(
 ): Notice[] {
   const names = new Map<string, string[]>();
   for (const [name, text] of texts) {
-    if (text !== undefined) names.set(text, [...(names.get(text) ?? []), name]);
+    if (text === undefined) continue;
+    const all = names.get(text) ?? [];
+    all.push(name);
+    names.set(text, all);
   }
   return [...names].map(([text, all]) => {
     const more = all.length > MAX_NAMES ? ` and ${all.length - MAX_NAMES} more` : '';
     return { severity, reason, message: `${all.slice(0, MAX_NAMES).join(', ')}${more}: ${text}` };
   });
-}
-
-/** For machines of a newer kind that the Composition has not asked for: those left alone, and those managed already. */
-export function optInNotices(leftAlone: readonly Machine[], managed: readonly Machine[]): Notice[] {
-  const notices = (severity: Notice['severity'], machines: readonly Machine[], situation: string) =>
-    grouped(
-      severity,
-      'KindNotIncluded',
-      machines.map((machine) => [
-        machine.name,
-        `${situation}. ${machine.kind.title} was built in later than another kind that this XR composes. ` +
-          `To include it, name it in an entry of machines, with match: {kinds: [${qualifiedKind(machine)}]}.`,
-      ]),
-    );
-  return [
-    ...notices('Normal', leftAlone, 'left alone'),
-    ...notices(
-      'Warning',
-      managed,
-      'managed only because it has a hash. If it is deleted, it comes back without user data',
-    ),
-  ];
 }
 
 export function kindWarnings(machines: readonly ManagedMachine[]): Notice[] {

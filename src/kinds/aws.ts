@@ -1,6 +1,7 @@
 import type { Carrier } from '../model/recipe.js';
 import { isSet } from '../model/value.js';
 import { withAttachments } from './attachments.js';
+import { hasField, keepsExisting } from './existing-parts.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
 import {
@@ -22,6 +23,15 @@ const userData: Carrier = {
   limit: { bytes: 16_384, counts: 'Content' },
   windowsAgent: 'EC2Launch',
 };
+
+const keepsInterface = (block: string) =>
+  keepsExisting({
+    block,
+    exists: hasField(...orReference('networkInterfaceId')),
+    flag: 'deleteOnTermination',
+    isDeletedByDefault: false,
+    what: 'an existing network interface',
+  });
 
 const instanceLayout = fixedLayout(
   [
@@ -58,6 +68,7 @@ export const awsInstance: Kind = {
     if (switchedOn(instance, 'forceDestroy')) return undefined;
     return switchedOn(instance, 'disableApiTermination', 'disableApiStop');
   },
+  blocksSuccessor: keepsInterface('networkInterface'),
   exclusiveField: findParameter(
     'privateIp',
     'secondaryPrivateIps',
@@ -91,7 +102,6 @@ export const communityAwsInstance: Kind = {
   title: 'AWS Instance (provider-aws)',
   kind: 'Instance',
   groups: { 'ec2.aws.crossplane.io': 'Cluster' },
-  addedIn: 2,
   noun: 'machine',
   role: 'Machine',
   // The provider does not stop the instance first, and EC2 refuses new user data for one that is running.
@@ -106,7 +116,7 @@ export const communityAwsInstance: Kind = {
   blocksSuccessor: (desired) =>
     isSet(parameter(desired, 'clientToken'))
       ? 'it has a fixed clientToken, so EC2 would not launch its successor'
-      : undefined,
+      : keepsInterface('networkInterfaces')(desired),
   exclusiveField: findParameter(
     'privateIpAddress',
     'ipv6Addresses',

@@ -1,8 +1,9 @@
-import { groupOf } from '../model/object.js';
+import { groupOf, nonEmpty } from '../model/object.js';
+import type { Carrier } from '../model/recipe.js';
 import { isSet, type Value } from '../model/value.js';
 import { withAttachments } from './attachments.js';
 import type { Kind, Layout } from './kind.js';
-import { fixedLayout, type FixedField } from './layouts.js';
+import { asObserved, fixedLayout, type FixedField } from './layouts.js';
 import {
   atProvider,
   bothScopes,
@@ -16,6 +17,8 @@ const KEY = 'customdata';
 const CUSTOM_DATA = forProvider('customDataSecretRef');
 const USER_DATA = forProvider('userData');
 const groups = bothScopes('compute.azure', 'upbound.io');
+
+const hasExistingDisk = (machine: Value) => isSet(parameter(machine, 'osManagedDiskId'));
 
 /**
  * What cloud-init calls user data, Azure calls custom data. Azure's own `userData` is a separate document for
@@ -38,18 +41,22 @@ function layout(machine: Value, readsUserData = false): Layout {
   return {
     ...fixedLayout(readsUserData ? [customData, userData] : [customData]),
     unrelated: [USER_DATA],
-    unsupported: isSet(parameter(machine, 'osManagedDiskId'))
+    unsupported: hasExistingDisk(machine)
       ? 'it has osManagedDiskId, and Azure takes no custom data for an existing disk'
       : undefined,
   };
 }
 
+const carrier: Carrier = { form: 'Base64', limit: { bytes: 65_535, counts: 'Content' } };
+
 const common = {
   groups,
-  carriers: { userData: { form: 'Base64', limit: { bytes: 65_535, counts: 'Content' } } },
+  carriers: {
+    userData: { ...carrier, windowsScriptAdvice: 'give this Linux machine a shell script or a cloud-config' },
+  },
   secretKeys: { userData: KEY },
   needsSecretFirst: true,
-  layout,
+  layout: (machine) => layout(machine),
   pollsSlowly: true,
   ...readyAndSynced,
 } satisfies Partial<Kind>;
@@ -64,6 +71,10 @@ const virtualMachine = {
     { kind: 'VirtualMachineDataDiskAttachment', groups, field: 'virtualMachineId' },
     { kind: 'VirtualMachineExtension', groups, field: 'virtualMachineId' },
   ]),
+  blocksSuccessor: (desired) =>
+    hasExistingDisk(desired)
+      ? 'it has an existing disk, osManagedDiskId, which is deleted with it'
+      : undefined,
   exclusiveField: findParameter(
     'networkInterfaceIds',
     'networkInterfaceIdsRefs',
@@ -80,20 +91,57 @@ export const azureLinuxMachine: Kind = {
   layout: (machine) => layout(machine, !isSet(machine.at(CUSTOM_DATA))),
 };
 
-export const azureWindowsMachine: Kind = {
+const windowsWithExtension: Kind = {
   ...virtualMachine,
   title: 'Azure WindowsVirtualMachine',
   kind: 'WindowsVirtualMachine',
-  addedIn: 2,
+  hasSeparateFields: true,
+  carriers: { userData: carrier },
 };
+
+/** Windows only saves custom data in a file. It takes an extension to run that. */
+export const azureWindowsMachine: Kind = {
+  ...windowsWithExtension,
+  carriers: {
+    userData: {
+      ...carrier,
+      windowsScriptAdvice: 'compose a VirtualMachineExtension that runs C:\\AzureData\\CustomData.bin',
+    },
+  },
+  variant: (_, xr) => (xr.composes('VirtualMachineExtension') ? windowsWithExtension : azureWindowsMachine),
+};
+
+// The provider reimages a scale set's instances one by one, and reports Ready and Synced all the while. It refreshes
+// the status only afterwards. Custom data is never in the status, so a tag that names its Secret is written with it.
+const TAG = ['tags', 'userdata-secret'];
+
+function scaleSetLayout(scaleSet: Value): Layout {
+  const content = layout(scaleSet);
+  const path = forProvider(...TAG);
+  return {
+    ...content,
+    write: (delivery) => [...content.write(delivery), { path, value: delivery.secret?.name }],
+    hold: (observed) => [...content.hold(observed), asObserved(path, observed)],
+  };
+}
+
+function isReimaging(observed: Value): boolean {
+  const written = nonEmpty(observed.at(forProvider(...TAG)));
+  const isReported = isSet(observed.at(atProvider()));
+  return written !== undefined && isReported && observed.at(atProvider(...TAG)).text() !== written;
+}
 
 export const azureScaleSet: Kind = {
   ...common,
   title: 'Azure LinuxVirtualMachineScaleSet',
   kind: 'LinuxVirtualMachineScaleSet',
-  addedIn: 2,
   noun: 'scale set',
   role: 'Template',
-  // After it updates the scale set, the provider reimages the instances.
   onWrite: 'Restarts',
+  hasSeparateFields: true,
+  layout: scaleSetLayout,
+  ready: (observed) => readyAndSynced.ready(observed) && !isReimaging(observed),
+  trouble: (observed) =>
+    readyAndSynced.trouble(observed) ??
+    (isReimaging(observed) ? 'its provider has not finished updating it' : undefined),
 };

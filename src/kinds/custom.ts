@@ -1,25 +1,31 @@
 import type { CustomKind } from '../input/index.js';
 import { canBeSet, startsWith } from '../model/field-path.js';
+import { jsonValue } from '../model/json-value.js';
 import type { Path, Value } from '../model/value.js';
 import type { Kind, Layout, Scope } from './kind.js';
 import { fixedLayout, INLINE_LIMIT, inlineField, type FixedField } from './layouts.js';
 import { forProvider, readyAndSynced } from './managed-resource.js';
 
 const DEFAULT_KEY = 'userdata';
+const NOTHING = jsonValue({});
 
-/** The kind that an entry of the input's `kinds` describes. `builtIn` is the built-in kind of that name, if any. */
-export function customKind(entry: CustomKind, scope: Scope, builtIn?: Kind): Kind {
+/** The kind that an entry of the input's `kinds` describes. It overrides a built-in kind only in what it states. */
+export function customKind(entry: CustomKind, scope: Scope, base?: Kind): Kind {
   const { group, kind, fieldPath, encoding, maxBytes, delivery, secretKey = DEFAULT_KEY } = entry;
-  // An entry overrides a kind of the first release only in what it states. It takes nothing from a kind that was
-  // added later, because it may have been written before that kind existed, and must keep its meaning.
-  const base = builtIn?.addedIn === undefined ? builtIn : undefined;
-  const own = fixedLayout([fieldOf(entry, scope)]);
+  const isUsualField = base?.layout(NOTHING).fields.some(({ path }) => startsWith(fieldPath, path)) ?? false;
+  const { alias, carrier } = base?.otherField?.(fieldPath) ?? {};
+  const own = fixedLayout([
+    fieldOf(entry, scope),
+    ...(alias ? [{ channel: 'userData', path: alias } as const] : []),
+  ]);
   const nowhere = { ...fixedLayout([]), unsupported: 'it lacks the list item that fieldPath names' };
 
   function layout(machine: Value): Layout {
     const custom = canBeSet(machine, fieldPath) ? own : nowhere;
     const usual = base?.layout(machine);
     if (usual === undefined) return custom;
+    if (base?.hasSeparateFields)
+      return { ...custom, unrelated: [...usual.fields.map(({ path }) => path), ...(usual.unrelated ?? [])] };
     // A machine that is older than the entry has its content in the built-in kind's fields.
     return {
       ...custom,
@@ -30,6 +36,7 @@ export function customKind(entry: CustomKind, scope: Scope, builtIn?: Kind): Kin
     };
   }
 
+  const { windowsAgent, ignitionAdvice } = base?.carriers.userData ?? {};
   const role = entry.role ?? base?.role ?? 'Machine';
   const usesSecret = delivery !== 'Inline';
   // Most providers are built with upjet, and treating another as if it were does no harm.
@@ -47,6 +54,8 @@ export function customKind(entry: CustomKind, scope: Scope, builtIn?: Kind): Kin
     onWrite: entry.onWrite ?? base?.onWrite ?? 'Accepted',
     carriers: {
       userData: {
+        ...(isUsualField && { windowsAgent, ignitionAdvice }),
+        ...carrier,
         form: encoding === 'Base64' ? 'Base64' : 'Text',
         limit: { ...INLINE_LIMIT, bytes: maxBytes ?? INLINE_LIMIT.bytes },
         viaTerraform: mayBeUpjet || entry.terraformTemplates,
@@ -59,7 +68,6 @@ export function customKind(entry: CustomKind, scope: Scope, builtIn?: Kind): Kin
     customField: fieldPath,
     layout,
     variant: undefined,
-    warning: builtIn?.warning,
   };
 }
 

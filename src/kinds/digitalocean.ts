@@ -9,7 +9,6 @@ export const digitalOceanDroplet: Kind = {
   title: 'DigitalOcean Droplet',
   kind: 'Droplet',
   groups: bothScopes('droplet.digitalocean', 'crossplane.io'),
-  addedIn: 2,
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Refused',

@@ -3,6 +3,7 @@ import { groupOf, kindOf, namespaceOf } from '../model/object.js';
 import type { Value } from '../model/value.js';
 import { awsInstance, awsLaunchTemplate, communityAwsInstance } from './aws.js';
 import { azureLinuxMachine, azureScaleSet, azureWindowsMachine } from './azure.js';
+import { composedResources } from './composed-resources.js';
 import { customKind } from './custom.js';
 import { digitalOceanDroplet } from './digitalocean.js';
 import { equinixDevice, jetEquinixDevice } from './equinix.js';
@@ -13,7 +14,7 @@ import { kubevirtMachine } from './kubevirt.js';
 import { bareMetalHost } from './metal3.js';
 import { ociInstance } from './oci.js';
 import { openstackInstance, orcServer } from './openstack.js';
-import { wrap, wrappedManifest } from './provider-kubernetes.js';
+import { manifestOf, wrap } from './provider-kubernetes.js';
 import { scalewayServer } from './scaleway.js';
 import { vmOperatorMachine } from './vm-operator.js';
 import { vultrInstance } from './vultr.js';
@@ -28,6 +29,7 @@ export type {
   Layout,
   SecretAddress,
 } from './kind.js';
+export { composedResources, manifestOf };
 export { referencedNames, SECRET_LIMIT } from './layouts.js';
 
 export const KINDS: readonly Kind[] = [
@@ -61,10 +63,17 @@ export function kindsNamed(name: string): Kind[] {
   );
 }
 
-/** The machine's own manifest: the resource itself, or the manifest inside it if it is an Object. */
-export function manifestOf(resource: Value): Value {
-  return wrappedManifest(resource) ?? resource;
+const NO_RESOURCES = composedResources(new Map());
+
+/** By `Kind.group`. If two have the same name, the first is used. */
+function byName(kinds: readonly Kind[]): Map<string, Kind> {
+  const named = kinds.flatMap((it) =>
+    Object.keys(it.groups).map((group) => [`${it.kind}.${group}`, it] as const),
+  );
+  return new Map(named.reverse());
 }
+
+const BUILT_IN = byName(KINDS);
 
 /**
  * Gives a function that finds a resource's kind. An entry of the input's `kinds` wins over a built-in kind.
@@ -73,23 +82,22 @@ export function manifestOf(resource: Value): Value {
 export function kindFinder(
   entries: readonly CustomKind[] = [],
   compositeNamespace?: string,
+  xr = NO_RESOURCES,
 ): (resource: Value) => Kind | undefined {
   const customKinds = (scope: Scope) =>
-    entries.map((entry) => customKind(entry, scope, kindsNamed(`${entry.kind}.${entry.group}`)[0]));
-  const namespaced = [...customKinds('Namespaced'), ...KINDS];
-  const clusterScoped = [...customKinds('Cluster'), ...KINDS];
+    byName(entries.map((entry) => customKind(entry, scope, BUILT_IN.get(`${entry.kind}.${entry.group}`))));
+  const namespaced = customKinds('Namespaced');
+  const clusterScoped = customKinds('Cluster');
   const wrapped = new Map<Kind, Kind>();
 
   return (resource) => {
     const manifest = manifestOf(resource);
     const isWrapped = manifest !== resource;
-    const [name, group] = [kindOf(manifest), groupOf(manifest)];
+    const name = `${kindOf(manifest)}.${groupOf(manifest)}`;
     // An entry does not state its kind's scope, so that follows from whether the machine has a namespace.
     const namespace = namespaceOf(manifest) ?? (isWrapped ? undefined : compositeNamespace);
-    const named = (namespace === undefined ? clusterScoped : namespaced).find(
-      ({ kind, groups }) => kind === name && Object.hasOwn(groups, group),
-    );
-    const found = named?.variant?.(manifest) ?? named;
+    const named = (namespace === undefined ? clusterScoped : namespaced).get(name) ?? BUILT_IN.get(name);
+    const found = named?.variant?.(manifest, xr) ?? named;
     if (found === undefined || !isWrapped) return found;
     if (!wrapped.has(found)) wrapped.set(found, wrap(found));
     return wrapped.get(found);

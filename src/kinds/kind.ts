@@ -1,5 +1,5 @@
 import type { Channel, PerChannel } from '../model/channel.js';
-import type { Carrier, Payload, SourceEncoding } from '../model/recipe.js';
+import type { Agent, Carrier, Payload, SourceEncoding } from '../model/recipe.js';
 import type { Data, Edit, Path, Value } from '../model/value.js';
 
 /** Everything that the function knows about one kind of machine. Paths start at the composed resource. */
@@ -8,11 +8,6 @@ export interface Kind {
   readonly kind: string;
   /** The API groups and their scopes. Every version of these groups is matched. */
   readonly groups: Readonly<Record<string, Scope>>;
-  /**
-   * The release that added the kind, counted from 1. It is unset for the first release. A kind is not managed
-   * by default in an XR that also composes an older one, so that an upgrade does not change a working Composition.
-   */
-  readonly addedIn?: number;
   /** What messages call an object of this kind: "machine", "template" or "scale set". */
   readonly noun: string;
   readonly role: Role;
@@ -31,6 +26,10 @@ export interface Kind {
   readonly wrapper?: Wrapper;
   /** The `fieldPath` of a custom kind. It is recorded on the machine, in case the entry is removed later. */
   readonly customField?: Path;
+  /** What is known about another of the kind's fields, for an entry of `kinds` that names it. */
+  readonly otherField?: (path: Path) => OtherField | undefined;
+  /** Each field is a document of its own, so an entry of `kinds` takes over only the one that it names. */
+  readonly hasSeparateFields?: boolean;
   /** Where an observed machine has the address at which its guest can be reached. It is under `status`. */
   readonly address?: Path;
   /** The provider looks at the cloud only every few minutes, and at once when an annotation is written. */
@@ -41,13 +40,14 @@ export interface Kind {
   readonly reprovision?: Reprovision;
 
   /** Set when the carriers depend on the spec. Gives the form of this kind that applies to one machine. */
-  readonly variant?: (machine: Value) => Kind;
+  readonly variant?: (machine: Value, xr: ComposedResources) => Kind;
   /** Says why the user data will not have the effect that its author expects. It is still delivered. */
   readonly warning?: (desired: Value, delivered: Delivered) => string | undefined;
 
   /** True for an object that only refers to a machine that someone else made. The function leaves it alone. */
   isImported?(desired: Value): boolean;
-  layout(machine: Value): Layout;
+  /** `agent` is the program that the content is for, once that is known. Some read it from another field. */
+  layout(machine: Value, agent?: Agent): Layout;
   /** Whether the machine is up. One that is stopped because its spec says so counts as ready. */
   ready(observed: Value): boolean;
   /** Why the machine is not ready, as a clause such as "powerState is error". It never quotes a message. */
@@ -74,16 +74,23 @@ export interface Kind {
    */
   blocks?(machine: Value, act: Act, xr: ComposedResources): string | undefined;
   /**
-   * Says why a successor made from this spec would not run new user data. Unlike `blocks`, it is never asked
-   * about the observed machine, whose spec has values that were filled in for that machine alone.
+   * Says why a successor made from the desired spec would not start, or would not run new user data. The live
+   * machine's spec cannot stand in for that one, because it has values that were filled in for that machine alone.
    */
-  blocksSuccessor?(desired: Value): string | undefined;
+  blocksSuccessor?(desired: Value, live?: Value): string | undefined;
   /** The path of a field that two machines cannot share, such as a fixed address. It rules out CreateFirst. */
   exclusiveField?(desired: Value): Path | undefined;
   /** Edits that let a successor be created while `old` exists. Once it is observed, `hold` preserves them. */
   successorEdits?(desired: Value, old: Value): Edit[];
   /** True while the running machine may still need a Secret that its spec no longer names. */
   mayUseEarlierSecrets?(observed: Value): boolean;
+}
+
+export interface OtherField {
+  /** Who reads the field, where that is not the reader of the kind's usual one. */
+  readonly carrier?: Partial<Carrier>;
+  /** A second name for the field. The provider refuses a machine that has both. */
+  readonly alias?: Path;
 }
 
 export type Scope = 'Cluster' | 'Namespaced';
@@ -111,8 +118,8 @@ export type Act = 'Delete' | 'Write' | 'Reprovision';
 
 /** The other resources of the machine's XR. */
 export interface ComposedResources {
-  /** Whether an earlier step composes an object with this kind and `metadata.name`. */
-  composes(kind: string, name: string): boolean;
+  /** Whether an earlier step composes an object of this kind, with this `metadata.name` if one is given. */
+  composes(kind: string, name?: string): boolean;
 }
 
 export interface Reprovision {

@@ -1,3 +1,4 @@
+import type { Value } from '../model/value.js';
 import { withAttachments } from './attachments.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
@@ -15,11 +16,12 @@ const layout = fixedLayout([inlineField('userData', forProvider('metadata', 'use
 
 const BOOT_VOLUME: FieldPattern = ['sourceDetails.sourceType', (type) => type.text() === 'bootVolume'];
 
+const preservesBootVolume = (instance: Value) => parameter(instance, 'preserveBootVolume').json() === true;
+
 export const ociInstance: Kind = {
   title: 'OCI Instance',
   kind: 'Instance',
   groups: bothScopes('compute.oci', 'upbound.io'),
-  addedIn: 2,
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Refused',
@@ -28,6 +30,7 @@ export const ociInstance: Kind = {
     userData: { form: 'Base64', limit: { bytes: 28_000, counts: 'Field' }, windowsAgent: 'cloudbase-init' },
   },
   cloudAssignsId: true,
+  hasSeparateFields: true,
   layout: () => layout,
   address: atProvider('privateIp'),
   pollsSlowly: true,
@@ -36,8 +39,8 @@ export const ociInstance: Kind = {
     { kind: 'VnicAttachment', groups: bothScopes('networking.oci', 'upbound.io'), field: 'instanceId' },
   ]),
   ...readyWhile('state', 'running', ['stopped']),
-  blocksSuccessor: (desired) =>
-    findParameter(BOOT_VOLUME)(desired) && parameter(desired, 'preserveBootVolume').json() !== true
+  blocksSuccessor: (desired, live = desired) =>
+    findParameter(BOOT_VOLUME)(desired) && ![desired, live].every(preservesBootVolume)
       ? 'it starts from an existing boot volume, which is deleted with it unless preserveBootVolume is set'
       : undefined,
   exclusiveField: findParameter(

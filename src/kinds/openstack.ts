@@ -3,6 +3,7 @@ import { annotationOf, conditionStatus, nonEmpty } from '../model/object.js';
 import type { Carrier } from '../model/recipe.js';
 import { isSet, type Value } from '../model/value.js';
 import { withAttachments } from './attachments.js';
+import { keepsExisting } from './existing-parts.js';
 import type { Kind } from './kind.js';
 import { asObserved, fixedLayout, inlineField } from './layouts.js';
 import {
@@ -45,6 +46,13 @@ export const openstackInstance: Kind = {
   ]),
   // Upjet late-initialises a failed server's "error" into the spec, so spec and status agreeing is not enough.
   ...readyWhile('powerState', 'active', ['shutoff', 'paused', 'shelved_offloaded']),
+  blocksSuccessor: keepsExisting({
+    block: 'blockDevice',
+    exists: (device) => device.at(['sourceType']).text() === 'volume',
+    flag: 'deleteOnTermination',
+    isDeletedByDefault: false,
+    what: 'an existing volume',
+  }),
   exclusiveField: findParameter(...orReference('network.port'), 'network.fixedIpV4', 'network.fixedIpV6', [
     'blockDevice.sourceType',
     (type) => type.text() === 'volume',

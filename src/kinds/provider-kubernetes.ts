@@ -26,10 +26,15 @@ const wrapper: Wrapper = {
   applied: (observed) => conditionStatus(observed, 'Ready') === 'True',
 };
 
-export function wrappedManifest(resource: Value): Value | undefined {
+function wrappedManifest(resource: Value): Value | undefined {
   return kindOf(resource) === 'Object' && Object.hasOwn(groups, groupOf(resource))
     ? resource.at(MANIFEST)
     : undefined;
+}
+
+/** The machine's own manifest: the resource itself, or the manifest inside it if it is an Object. */
+export function manifestOf(resource: Value): Value {
+  return wrappedManifest(resource) ?? resource;
 }
 
 /** The same kind, for a machine that is inside an Object. */
@@ -40,7 +45,7 @@ export function wrap(inner: Kind): Kind {
     title: `${inner.title} in an Object`,
     wrapper,
     neverReplaced: 'it is inside an Object, and can outlive its wrapper',
-    layout: (object) => wrapLayout(inner.layout(object.at(MANIFEST))),
+    layout: (object, agent) => wrapLayout(inner.layout(object.at(MANIFEST), agent)),
     isImported: (object) => inner.isImported?.(object.at(MANIFEST)) ?? false,
     warning: (object, delivered) => inner.warning?.(object.at(MANIFEST), delivered),
     // By default an Object is ready once its manifest is applied, which says nothing of the machine.

@@ -1,4 +1,6 @@
+import type { Value } from '../model/value.js';
 import { withAttachments } from './attachments.js';
+import { blocksIn, hasField, keepsExisting } from './existing-parts.js';
 import type { Kind } from './kind.js';
 import { fixedLayout, inlineField } from './layouts.js';
 import {
@@ -8,6 +10,7 @@ import {
   forProvider,
   initProvider,
   orReference,
+  parameter,
   readyWhile,
   switchedOn,
 } from './managed-resource.js';
@@ -26,14 +29,31 @@ const notAMap = {
 };
 const groups = bothScopes('instance.scaleway', 'upbound.io');
 
+const keepsRootVolume = keepsExisting({
+  block: 'rootVolume',
+  exists: hasField('volumeId'),
+  flag: 'deleteOnTermination',
+  isDeletedByDefault: true,
+  what: 'an existing root volume',
+});
+
+/** The provider terminates a server, which deletes its local volumes whatever deleteOnTermination says. */
+function whyRootVolumeIsLost(desired: Value, live = desired): string | undefined {
+  const described = [parameter(desired, 'rootVolume'), live.at(atProvider('rootVolume'))].flatMap(blocksIn);
+  const isLocal = described.some((volume) => volume.at(['volumeType']).text() === 'l_ssd');
+  return isLocal && findParameter('rootVolume.volumeId')(desired)
+    ? 'its rootVolume.volumeId names a local volume, which Scaleway always deletes with the server'
+    : keepsRootVolume(desired, live);
+}
+
 export const scalewayServer: Kind = {
   title: 'Scaleway Server',
   kind: 'Server',
   groups,
-  addedIn: 2,
   noun: 'machine',
   role: 'Machine',
-  onWrite: 'Harmless',
+  // cloud-init fetches the content again at every boot, and runs its bootcmd and boothooks.
+  onWrite: 'Accepted',
   carriers: {
     userData: {
       form: 'Text',
@@ -43,12 +63,14 @@ export const scalewayServer: Kind = {
     },
   },
   cloudAssignsId: true,
+  hasSeparateFields: true,
   layout: (server) => (server.at(forProvider('userData')).type === 'string' ? notAMap : layout),
   address: atProvider('publicIps', 0, 'address'),
   pollsSlowly: true,
   ...withAttachments([{ kind: 'PrivateNIC', groups, field: 'serverId' }]),
   ...readyWhile('state', 'started', ['stopped', 'standby']),
   blocks: (server) => switchedOn(server, 'protected'),
+  blocksSuccessor: whyRootVolumeIsLost,
   exclusiveField: findParameter(
     ...orReference('ipId'),
     'ipIds',

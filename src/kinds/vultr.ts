@@ -9,7 +9,6 @@ export const vultrInstance: Kind = {
   title: 'Vultr Instance',
   kind: 'Instance',
   groups: bothScopes('compute.vultr', 'upbound.io'),
-  addedIn: 2,
   noun: 'machine',
   role: 'Machine',
   onWrite: 'Refused',

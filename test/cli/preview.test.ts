@@ -113,7 +113,7 @@ describe('--observed', () => {
     ['ORC', { onChange: 'Replace' }, OLD, /would keep its content[^]*UpToDate/],
     ['ORC', { onChange: 'Replace' }, undefined, /would keep its content[^]*SourceNotFound/],
     ['ORC', {}, NEW, /would be marked for reinstall, and keep its content[^]*ReinstallRequired/],
-    ['GCP', {}, NEW, /would be given the new content/],
+    ['GCP', { onChange: 'Update' }, NEW, /would be given the new content/],
     ['ORC', { onChange: 'Replace' }, NEW, /would be replaced in its turn/],
     [
       'ORC',

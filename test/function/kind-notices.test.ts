@@ -91,6 +91,17 @@ test.each([
     { disk: [{ sourceImage: 'projects/windows-cloud/global/images/family/windows-2022' }] },
     'windows-startup-script-ps1',
   ],
+  ...[
+    'debian-12',
+    'family/debian-12-arm64',
+    'debian-12-bookworm-v20260101',
+    'rhel-cloud/rhel-9',
+    'rhel-9-v20260101',
+    'projects/rocky-linux-cloud/global/images/family/rocky-linux-9',
+    'windows-2022-core',
+  ].map((sourceImage) => ['InstanceTemplate', { disk: [{ sourceImage }] }, 'no cloud-init']),
+  ['InstanceTemplate', { disk: [{ sourceImage: 'debian-12-with-cloud-init' }] }, undefined],
+  ['InstanceTemplate', { disk: [{ sourceImage: 'my-project/debian-12' }] }, undefined],
   ['InstanceTemplate', { disk: [{ sourceImage: 'my-debian-cloud/base' }] }, undefined],
 ])('%s with %j is warned of: %s', async (title, forProvider, text) => {
   const machine = machineWith(title, { forProvider });
@@ -102,4 +113,17 @@ test('a Windows script for GCP is delivered, with a warning that names the key t
   const fleet = await new Fleet({ gcp }).publish('#ps1\nInstall-WindowsFeature Web-Server\n');
   expect(fleet.reasons[0]).toBe('Available');
   expect(fleet.world.events.map(({ message }) => message).join()).toContain('windows-startup-script-ps1');
+});
+
+test.each([
+  ['Windows', {}, 'InvalidContent'],
+  [
+    'Windows',
+    { extension: { apiVersion: 'compute.azure.m.upbound.io/v1beta1', kind: 'VirtualMachineExtension' } },
+    'Available',
+  ],
+  ['Azure LinuxVirtualMachine', {}, 'InvalidContent'],
+])('under Strict, a Windows script for an Azure %s beside %j is %s', async (title, others, reason) => {
+  const fleet = new Fleet({ vm: machineWith(title, {}), ...others }, { machines: [{ checks: 'Strict' }] });
+  expect((await fleet.publish('#ps1\nInstall-WindowsFeature Web-Server\n')).reasons[0]).toBe(reason);
 });

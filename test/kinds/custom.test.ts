@@ -104,23 +104,41 @@ test.each([true, false])(
   },
 );
 
-test("an entry sends a GCP script to startup-script, and keeps the kind's harmless writes", async () => {
-  const kinds = [
-    {
-      group: 'compute.gcp.m.upbound.io',
-      kind: 'Instance',
-      fieldPath: 'spec.forProvider.metadata.startup-script',
-    },
-  ];
-  const fleet = await new Fleet({ vm: machineWith('GCP Instance', {}) }, { kinds }).publish(
-    '#!/bin/sh\none\n',
-  );
-  await fleet.publish('#!/bin/sh\ntwo\n');
+describe('an entry for a built-in kind', () => {
+  const [ONE, TWO] = ['#!/bin/sh\none\n', '#!/bin/sh\ntwo\n'];
 
-  const vm = fleet.resource('vm');
-  expect(vm.spec.forProvider.metadata).toEqual({
-    'enable-oslogin': 'TRUE',
-    'startup-script': '#!/bin/sh\ntwo\n',
+  function fleetWith(vm: Body, fieldPath: string, entry: Body = {}, machine: Body = {}) {
+    const kinds = [{ group: vm.apiVersion.split('/')[0], kind: vm.kind, fieldPath, ...entry }];
+    return new Fleet({ vm }, { kinds, machines: [machine] });
+  }
+  const toStartupScript = (forProvider: Body = {}) =>
+    fleetWith(machineWith('GCP Instance', { forProvider }), 'spec.forProvider.metadata.startup-script');
+
+  test('sends a GCP script to startup-script, which runs at every boot and so is only marked on an edit', async () => {
+    const vm = (await (await toStartupScript().publish(ONE)).publish(TWO)).resource('vm');
+    expect(vm.spec.forProvider.metadata).toEqual({ 'enable-oslogin': 'TRUE', 'startup-script': ONE });
+    expect(markOf(vm, 'reinstall')).toBeDefined();
   });
-  expect(markOf(vm, 'reinstall')).toBeDefined();
+
+  test('moves metadataStartupScript to that key, because GCP refuses both', async () => {
+    const fleet = await toStartupScript({ metadataStartupScript: TWO }).publish(ONE);
+    const { metadata, metadataStartupScript } = fleet.resource('vm').spec.forProvider;
+    expect([metadata['startup-script'], metadataStartupScript]).toEqual([TWO, undefined]);
+  });
+
+  test.each(['GCP Instance', 'InstanceFromTemplate'])('keeps the protections of %s', async (title) => {
+    const vm = machineWith(title, { forProvider: { deletionProtection: true } });
+    const fleet = fleetWith(vm, 'spec.forProvider.metadata.startup-script', {}, { onChange: 'Replace' });
+    expect((await (await fleet.publish(ONE)).publish(TWO)).reasons[1]).toBe('Blocked');
+  });
+
+  test("for a scale set's userData leaves its custom data alone", async () => {
+    const customDataSecretRef = { name: 'own', key: 'customdata' };
+    const vm = machineWith('ScaleSet', { forProvider: { customDataSecretRef } });
+    const fleet = await fleetWith(vm, 'spec.forProvider.userData', { encoding: 'Base64' }).publish(ONE);
+    expect(fleet.resource('vm').spec.forProvider).toMatchObject({
+      customDataSecretRef,
+      userData: base64(ONE),
+    });
+  });
 });

@@ -223,3 +223,15 @@ test.each([
   expect(fleet.messages).toContain(noun);
   expect(fleet.messages).not.toMatch(/machine/i);
 });
+
+test("a scale set's turn lasts until its provider has finished, though it is Ready and Synced throughout", async () => {
+  const fleet = await created(machineWith('ScaleSet', {}), policy('Update'));
+  const { controllers } = fleet.world;
+  const stopped = controllers.splice(0);
+  await fleet.publish(NEW);
+  expect([fleet.userDataOf('vm'), fleet.reasons[1]]).toEqual([NEW, 'Replacing']);
+
+  controllers.push(...stopped);
+  await fleet.world.settle();
+  expect(fleet.reasons[1]).toBe('UpToDate');
+});

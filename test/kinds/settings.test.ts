@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { kindFinder } from '../../src/kinds/index.js';
 import { readComposite } from '../../src/model/composite.js';
 import { formatFieldPath } from '../../src/model/field-path.js';
+import { withEdits } from '../../src/model/json-value.js';
 import { whyBlocked } from '../../src/rollout/change/policy.js';
 import { valueOf } from '../../src/server/wire/index.js';
 import { readMachine } from '../../src/sources/machine.js';
@@ -96,4 +97,24 @@ test.each([
   const machine = { ...machineWith(title, {}), status };
   const object = { ...inObject(machine), status: { atProvider: { manifest: machine } } };
   expect([machine, object].map((it) => kindOf(it).trouble(valueOf(it)))).toEqual([trouble, trouble]);
+});
+
+describe("Equinix's reinstall option", () => {
+  const device = (reinstall: unknown = null) => valueOf(machineWith('(jet)', { forProvider: { reinstall } }));
+  const [on, off] = [{ enabled: true }, { enabled: false }];
+
+  test.each([
+    [undefined, undefined, true, on],
+    [off, off, true, on],
+    [undefined, on, false, off],
+    [undefined, [on], false, [off]],
+    [{ preserveData: true }, on, false, { preserveData: true, ...off }],
+    [undefined, undefined, false, undefined],
+    [on, on, false, on],
+    [[on], [on], false, [on]],
+  ])('composed as %j and live as %j, switched to %s, is %j', (composed, live, enabled, expected) => {
+    const desired = device(composed);
+    const edits = findKind(desired).reinstall(desired, device(live), enabled);
+    expect(withEdits(desired, edits).at(['spec', 'forProvider', 'reinstall']).json()).toEqual(expected);
+  });
 });

@@ -18,6 +18,11 @@ const dataVolumeRoot = { name: 'root', dataVolume: { name: 'web-root' } };
 const bmc = { address: 'redfish://bmc.example.org', credentialsName: 'host-bmc' };
 const bootVolume = { sourceDetails: [{ sourceType: 'bootVolume', sourceId: 'ocid1.bootvolume' }] };
 
+const deleted = { deleteOnTermination: true };
+const newVolume = { sourceType: 'image', destinationType: 'volume', uuid: UUID, ...deleted };
+const ownVolume = { sourceType: 'volume', destinationType: 'volume', uuid: UUID };
+const keptRoot = { volumeId: UUID, deleteOnTermination: false };
+
 type Act = 'Delete' | 'Write' | 'Reprovision';
 
 /** The last item is text in the cause, or undefined if the act may go ahead. */
@@ -52,6 +57,50 @@ export const PROTECTIONS: [title: string, spec: Body, act: Act, cause: string | 
   ['Scaleway', set({ protected: true }), 'Delete', 'protected'],
   ['OCI', set(bootVolume), 'Delete', 'preserveBootVolume'],
   ['OCI', set({ ...bootVolume, preserveBootVolume: true }), 'Delete', undefined],
+  ['GCP Instance', set({ bootDisk: { source: 'os' } }), 'Delete', 'bootDisk.autoDelete'],
+  ['GCP Instance', init({ bootDisk: { source: 'os' } }), 'Delete', 'bootDisk.autoDelete'],
+  ['GCP Instance', set({ bootDisk: { source: 'os' } }), 'Write', undefined],
+  ['GCP Instance', set({ bootDisk: { source: 'os', autoDelete: false } }), 'Delete', undefined],
+  [
+    'GCP Instance',
+    { ...set({ bootDisk: { autoDelete: false } }), ...init({ bootDisk: { source: 'os' } }) },
+    'Delete',
+    undefined,
+  ],
+  [
+    'GCP Instance',
+    set({ bootDisk: { autoDelete: true }, attachedDisk: [{ source: 'data' }] }),
+    'Delete',
+    undefined,
+  ],
+  ['InstanceFromTemplate', set({ bootDisk: { source: 'os' } }), 'Delete', undefined],
+  ['InstanceFromTemplate', set({ bootDisk: { source: 'os', autoDelete: true } }), 'Delete', 'autoDelete'],
+  ['InstanceV2', set({ blockDevice: [newVolume, ownVolume] }), 'Delete', undefined],
+  [
+    'InstanceV2',
+    set({ blockDevice: [newVolume, { ...ownVolume, ...deleted }] }),
+    'Delete',
+    'deleteOnTermination',
+  ],
+  ['Scaleway', set({ rootVolume: [{ sizeInGb: 20, volumeType: 'l_ssd' }] }), 'Delete', undefined],
+  ['Scaleway', set({ rootVolume: [{ volumeId: UUID }] }), 'Delete', 'rootVolume.deleteOnTermination'],
+  ['Scaleway', set({ rootVolume: [keptRoot] }), 'Delete', undefined],
+  ['Scaleway', set({ rootVolume: [{ ...keptRoot, volumeType: 'l_ssd' }] }), 'Delete', 'a local volume'],
+  ['AWS Instance', set({ networkInterface: [{ networkInterfaceId: 'eni-1' }] }), 'Delete', undefined],
+  [
+    'AWS Instance',
+    set({ networkInterface: [{ networkInterfaceIdRef: { name: 'a' }, ...deleted }] }),
+    'Delete',
+    'deleteOnTermination',
+  ],
+  ['provider-aws', set({ networkInterfaces: [deleted] }), 'Delete', undefined],
+  [
+    'provider-aws',
+    set({ networkInterfaces: [{ networkInterfaceId: 'eni-1', ...deleted }] }),
+    'Delete',
+    'deleteOnTermination',
+  ],
+  ['Azure LinuxVirtualMachine', set({ osManagedDiskId: 'os' }), 'Delete', 'osManagedDiskId'],
   ['ORC', { managedOptions: { onDelete: 'detach' } }, 'Delete', 'detach'],
   ['KubeVirt', instance({ domain: fixedUuid }), 'Delete', 'firmware.uuid'],
   ['KubeVirt', instance({ domain: fixedUuid, volumes: [containerRoot] }), 'Delete', undefined],
@@ -200,5 +249,8 @@ export const STATES: [title: string, spec: Body, atProvider: Body, ready: boolea
   ['Scaleway', set({ state: 'standby' }), { state: 'standby' }, true],
   ['OCI', set({ state: 'PROVISIONING' }), { state: 'PROVISIONING' }, false],
   ['OCI', {}, { state: 'RUNNING' }, true],
+  ['ScaleSet', set({ tags: { 'userdata-secret': 'new' } }), { tags: { 'userdata-secret': 'old' } }, false],
+  ['ScaleSet', set({ tags: { 'userdata-secret': 'new' } }), { tags: { 'userdata-secret': 'new' } }, true],
+  ['ScaleSet', {}, { tags: { team: 'a' } }, true],
   ['OCI', set({ state: 'STOPPED' }), { state: 'STOPPED' }, true],
 ];

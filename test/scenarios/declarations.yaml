@@ -13,7 +13,7 @@
 
 - name: every form on the XR, in both spellings and both places
   xr: {spec: {userDataSecretRef: {name: boot}}}
-  machines: {server: {is: GCP}}
+  machines: {server: {is: native}}
   steps:
   - put: {Secret boot: A, ConfigMap boot: B}
     then: {machines: {server: {has: A}}}

@@ -41,7 +41,7 @@
 
 - name: a list comes from the XR, or from its default
   xr: {spec: {}}
-  machines: {server: {is: GCP}}
+  machines: {server: {is: native}}
   input:
     machines:
     - userData: [{template: true, inline: "#cloud-config\npackages: ((values.packages))\n"}]

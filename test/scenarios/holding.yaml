@@ -88,7 +88,7 @@
     - userData: [{template: true, inline: "#!/bin/sh\njoin ((values.token))"}]
       values: {token: {secretRef: {name: join}, ignoreChanges: true}}
       onChange: Replace
-  machines: {server: {is: Azure}, harmless: {is: GCP}}
+  machines: {server: {is: Azure}, harmless: {is: native}}
   steps:
   - put: {Secret join: one}
   - put: {Secret join: two}
@@ -156,7 +156,7 @@
 
 - name: any other machine that the function did not make needs approval, on a harmless kind too
   input: {machines: [{match: {names: [server]}, onChange: Replace, settle: 0s}, {}]}
-  machines: {server: {is: InstanceV2}, harmless: {is: GCP}}
+  machines: {server: {is: InstanceV2}, harmless: {is: native}}
   steps:
   - step: false
   - step: true
@@ -166,20 +166,20 @@
       current: AwaitingApproval
       says: it was not created by this function
       tickets: []
-      machines: {server: {has: null, marked: true}, harmless: {has: null, marked: true}}
+      machines: {server: {has: null, marked: true}, harmless: {has: '', marked: true}}
   - approve: true
     then: {machines: {server: {runs: A, created: 2}, harmless: {has: A, marked: true, created: 1}}}
 
 - name: the loss of an optional part needs approval, on a harmless kind too
   xr: {spec: {userdataSecretRef: {name: boot, optional: true}}}
   input: {machines: [{match: {names: [server]}, onChange: Replace, settle: 0s}, {}]}
-  machines: {server: {is: InstanceV2}, harmless: {is: GCP}}
+  machines: {server: {is: InstanceV2}, harmless: {is: native}}
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: null}
     then: {current: AwaitingApproval, says: has gone, machines: {server: {has: A}, harmless: {has: A}}}
   - approve: true
-    then: {machines: {server: {runs: '', created: 2}, harmless: {has: null}}}
+    then: {machines: {server: {runs: '', created: 2}, harmless: {has: ''}}}
 
 - name: a value that falls back to its default needs approval
   xr: {spec: {zone: b}}

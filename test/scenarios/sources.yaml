@@ -1,5 +1,5 @@
 - name: the key is the only one, else the only usual one, else an error that lists them
-  machines: {server: {is: GCP}}
+  machines: {server: {is: native}}
   steps:
   - put: {Secret boot: {anything: A}}
     then: {machines: {server: {has: A}}}

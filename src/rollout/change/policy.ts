@@ -56,16 +56,16 @@ export function whyBlocked(machine: Machine, live: Value, act: Act): string | un
       kind.blocks?.(object, act, xr);
     if (why !== undefined) return why;
   }
-  if (act === 'Delete') return kind.neverReplaced ?? whyNoSuccessor(machine);
+  if (act === 'Delete') return kind.neverReplaced ?? whyNoSuccessor(machine, live);
   if (act === 'Reprovision' && !kind.reprovision?.hasImage(body))
     return 'the Composition does not set its image, so the function cannot remove it and put it back';
   return undefined;
 }
 
-function whyNoSuccessor({ kind, body }: Machine): string | undefined {
+function whyNoSuccessor({ kind, body }: Machine, live: Value): string | undefined {
   if (kind.cloudAssignsId && annotationOf(body, 'crossplane.io/external-name'))
     return 'the Composition sets its crossplane.io/external-name, which its successor cannot have';
-  return kind.blocksSuccessor?.(body);
+  return kind.blocksSuccessor?.(body, live);
 }
 
 function crossplaneBlock(object: Value, act: Act): string | undefined {

@@ -63,7 +63,7 @@ export const ADDED_ROWS: KindRow[] = [
     spec: forProvider({ name: 'web', zone: 'europe-west3-a', sourceInstanceTemplate: 'web' }),
     guest: gcpGuest,
     echo: (machine) => echoMetadata(machine, { project: 'example', machineType: 'e2-small' }),
-    change: 'Harmless',
+    change: 'Changeable',
     limit: 262_144,
     gzips: true,
   },
@@ -95,7 +95,10 @@ export const ADDED_ROWS: KindRow[] = [
       },
     }),
     guest: azureGuest,
-    echo: (scaleSet) => lateInitialise(scaleSet, { computerNamePrefix: 'web', upgradeMode: 'Manual' }),
+    echo(scaleSet) {
+      lateInitialise(scaleSet, { computerNamePrefix: 'web', upgradeMode: 'Manual' });
+      observe(scaleSet, { tags: { ...scaleSet.spec.forProvider.tags } });
+    },
     change: 'RestartingTemplate',
     usesSecret: true,
     limit: 65_535,
@@ -145,7 +148,7 @@ export const ADDED_ROWS: KindRow[] = [
       ),
     }),
     echo: (machine) => lateInitialise(machine, { state: 'started', zone: 'fr-par-1' }),
-    change: 'Harmless',
+    change: 'Changeable',
     limit: 127_998,
     gzips: false,
   },
@@ -166,7 +169,7 @@ export const ADDED_ROWS: KindRow[] = [
   {
     title: 'OCI Instance',
     kind: 'Instance',
-    apiVersions: versions('compute.oci.upbound.io', 'Cluster', 'v1alpha1'),
+    apiVersions: alphaVersions('compute.oci', 'upbound.io'),
     spec: forProvider({ availabilityDomain: 'AD-1', shape: 'VM.Standard.E4.Flex' }),
     guest: ({ spec }) => ({ userData: base64(spec.forProvider.metadata?.user_data) }),
     echo: (machine) => echoMetadata(machine, { state: 'RUNNING', faultDomain: 'FAULT-DOMAIN-1' }),

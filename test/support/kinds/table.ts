@@ -164,7 +164,7 @@ export const KIND_ROWS: KindRow[] = [
       lateInitialise(machine, { project: 'example' });
       observe(machine, { metadata: { ...machine.spec.forProvider.metadata } });
     },
-    change: 'Harmless',
+    change: 'Changeable',
     limit: 262_144,
     gzips: true,
   },

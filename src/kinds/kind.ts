@@ -168,6 +168,8 @@ export interface Referral {
   readonly keys: readonly string[];
   /** The provider also tries `keys` when the key that the field names is missing. */
   readonly fallsBack?: boolean;
+  /** The provider takes an object that lacks the key for one whose key is empty. */
+  readonly keyIsOptional?: boolean;
   /** Other keys that the provider reads from the same object. A composed Secret would lack them. */
   readonly alsoReads?: readonly string[];
 }

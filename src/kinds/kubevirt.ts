@@ -45,7 +45,11 @@ function fieldsOf(source: Path, channel: Channel & keyof typeof references): Fie
     {
       channel,
       path: [...source, references[channel]],
-      refers: { to: 'Secret', keys: [secretKeys[channel], channel] },
+      refers: {
+        to: 'Secret',
+        keys: [secretKeys[channel], channel],
+        keyIsOptional: channel === 'networkData',
+      },
     },
     { channel, path: [...source, channel] },
     { channel, path: [...source, `${channel}Base64`], encoding: 'Base64OrPlain' },

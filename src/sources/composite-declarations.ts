@@ -1,5 +1,6 @@
 import type { Channel } from '../model/channel.js';
 import { formatFieldPath } from '../model/field-path.js';
+import { Memo } from '../model/memo.js';
 import type { Path, Value } from '../model/value.js';
 import { commonFields, declarationsIn, onlyDeclaration, type Declaration } from './declarations.js';
 
@@ -8,6 +9,7 @@ const USUAL_PARENTS: readonly Path[] = [['spec'], ['spec', 'parameters']];
 /** The XR's declarations. It records which of them machines have used, so that the others can be reported. */
 export class CompositeDeclarations {
   readonly #usual: readonly Declaration[];
+  readonly #found = new Memo<string, readonly Declaration[]>();
   readonly #used = new Set<string>();
 
   constructor(private readonly composite: Value) {
@@ -22,11 +24,18 @@ export class CompositeDeclarations {
     return onlyDeclaration(declarations, channel);
   }
 
+  /** The channels that the XR declares in the usual places. */
+  get channels(): Channel[] {
+    return this.#usual.map(({ field }) => field.channel);
+  }
+
   unused(): Declaration[] {
     return this.#usual.filter(({ field }) => !this.#used.has(formatFieldPath(field.path)));
   }
 
-  #under(parent: Path): Declaration[] {
-    return declarationsIn('XR', this.composite, commonFields(this.composite, parent));
+  #under(parent: Path): readonly Declaration[] {
+    return this.#found.get(formatFieldPath(parent), () =>
+      declarationsIn('XR', this.composite, commonFields(this.composite, parent)),
+    );
   }
 }

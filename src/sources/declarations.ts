@@ -81,6 +81,9 @@ export function onlyDeclaration(
   return found[0];
 }
 
+/** A reference with a dozen labels of the greatest length fits. */
+const MAX_REFERENCE_BYTES = 8 * 1024;
+
 const kindedReference = referenceSchema.extend({ kind: z.enum(['Secret', 'ConfigMap']) });
 const valueFrom = z.strictObject({ valueFrom: kindedReference });
 
@@ -88,6 +91,9 @@ const valueFrom = z.strictObject({ valueFrom: kindedReference });
 export function readDeclaration(declaration: Declaration): PlacedBytes | ObjectReference {
   const { field, value } = declaration;
   const { refers: referral, encoding } = field;
+  if (value.type !== 'string' && value.size() > MAX_REFERENCE_BYTES) {
+    throw new Problem('TooLarge', `${describe(declaration)} is a reference of more than the limit of 8 KiB.`);
+  }
   const parse = <T>(schema: z.ZodType<T>, json: Json | undefined): T => {
     const parsed = schema.safeParse(json, { reportInput: true });
     if (parsed.success) return parsed.data;

@@ -1,3 +1,4 @@
+import { Memo } from '../model/memo.js';
 import { digest } from '../model/names.js';
 import { groupOf, kindOf, nameOf, namespaceOf } from '../model/object.js';
 import { sortedByKey } from '../model/order.js';
@@ -37,6 +38,8 @@ const PROBE: ObjectAddress = {
  */
 export class Fetcher {
   readonly #asked = new Map<string, Selector>();
+  /** One list by labels can answer a look-up for each machine. */
+  readonly #indexed = new Memo<string, ReadonlyMap<string, Value> | undefined>();
   #wantsProof = false;
 
   constructor(private readonly engine: Engine) {}
@@ -45,17 +48,14 @@ export class Fetcher {
   lookup(address: ObjectAddress, labels?: Labels): Lookup {
     const { apiVersion, kind, namespace, name } = address;
     const match = labels ? { labels: Object.fromEntries(sortedByKey(Object.entries(labels))) } : { name };
-    const items = this.require({ apiVersion, kind, namespace, match });
-    if (items === undefined) return { status: 'NotFetched' };
+    const selector = { apiVersion, kind, namespace, match };
+    const requirement = requirementName(selector);
+    this.#asked.set(requirement, selector);
+    const objects = this.#indexed.get(requirement, () => byAddress(this.answerTo(selector, requirement)));
+    if (objects === undefined) return { status: 'NotFetched' };
     // An answer can span namespaces, or be to an earlier question.
     const group = apiVersion.includes('/') ? apiVersion.split('/')[0] : '';
-    const found = items.find(
-      (item) =>
-        nameOf(item) === name &&
-        namespaceOf(item) === namespace &&
-        kindOf(item) === kind &&
-        groupOf(item) === group,
-    );
+    const found = objects.get(JSON.stringify([group, kind, namespace, name]));
     return found ? { status: 'Found', object: found } : { status: 'NotFound' };
   }
 
@@ -93,6 +93,12 @@ export class Fetcher {
     this.#asked.set(name, selector);
     return this.answerTo(selector, name);
   }
+}
+
+/** If an object is listed twice, the first is used. */
+function byAddress(objects: readonly Value[] | undefined): Map<string, Value> | undefined {
+  const addressOf = (it: Value) => JSON.stringify([groupOf(it), kindOf(it), namespaceOf(it), nameOf(it)]);
+  return objects && new Map(objects.toReversed().map((it) => [addressOf(it), it]));
 }
 
 function requirementName({ apiVersion, kind, namespace = '', match }: Selector): string {

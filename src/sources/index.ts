@@ -1,14 +1,16 @@
 import { PlaceholderScanner } from '../content/index.js';
 import type { Entry, Input, Part } from '../input/index.js';
-import { SECRET_LIMIT } from '../kinds/index.js';
+import { SECRET_LIMIT, type Kind } from '../kinds/index.js';
 import { CHANNELS, type Channel, type PerChannel } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
+import { Memo } from '../model/memo.js';
 import { attempt, Problem } from '../model/problem.js';
 import type { Recipe, RecipePart, SourceBytes } from '../model/recipe.js';
 import type { Value } from '../model/value.js';
 import { CompositeDeclarations } from './composite-declarations.js';
 import { declarationsIn, describe, readDeclaration } from './declarations.js';
 import type { Fetcher } from './fetcher.js';
+import type { ValueBytes } from './field-values.js';
 import { ReadLog, type OptionalSources } from './read-log.js';
 import { namespaceFor, type Machine } from './machine.js';
 import type { ObservedMachines } from './observed-field.js';
@@ -36,8 +38,7 @@ export interface Resolved {
 type Resolution = Resolved | Problem | undefined;
 
 /** Machines that declare nothing themselves, and have the same entry, kind and namespace. */
-interface Group extends Pick<Machine, 'kind' | 'namespace'> {
-  readonly entry: Entry;
+interface Group {
   readonly first: Resolution;
   /** Each of them has sources of its own, so `first` says nothing about the others. */
   readonly differs: boolean;
@@ -48,7 +49,9 @@ export class Sources {
   readonly #reader: SourceReader;
   readonly #declared: CompositeDeclarations;
   readonly #scanner = new PlaceholderScanner();
-  readonly #groups: Group[] = [];
+  readonly #values = new Memo<unknown, ValueBytes>();
+  readonly #usedNames = new Memo<readonly string[], ReadonlySet<string>>();
+  readonly #groups = new Memo<Entry, Memo<Kind, Map<string | undefined, Group>>>();
 
   constructor(
     input: Input,
@@ -70,12 +73,11 @@ export class Sources {
     if (machine.declarations.length > 0) return this.#read(machine, entry);
 
     const { kind, namespace } = machine;
-    const group = this.#groups.find(
-      (it) => it.entry === entry && it.kind === kind && it.namespace === namespace,
-    );
+    const byNamespace = this.#groups.get(entry, () => new Memo()).get(kind, () => new Map());
+    const group = byNamespace.get(namespace);
     if (!group) {
       const first = this.#read(machine, entry);
-      this.#groups.push({ entry, kind, namespace, first, differs: readsMachine(entry) });
+      byNamespace.set(namespace, { first, differs: readsMachine(entry) });
       return first;
     }
     const { first, differs } = group;
@@ -97,6 +99,7 @@ export class Sources {
       observedMachine,
       reader,
       log,
+      shared: this.#values,
     });
     const origins: Origin[] = [];
     const context = {
@@ -158,7 +161,8 @@ export class Sources {
     const lists = CHANNELS.flatMap((channel) =>
       parts[channel].map((part) => this.#scanner.namesIn(part, channel, format)),
     );
-    return (name) => lists.some((names) => names?.includes(name) ?? true);
+    const sets = lists.map((names) => names && this.#usedNames.get(names, () => new Set(names)));
+    return (name) => sets.some((names) => names?.has(name) ?? true);
   }
 
   /** The user data that a live machine's provider reads from its spec, for a machine that the function did not create. */

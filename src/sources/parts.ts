@@ -1,5 +1,5 @@
 import type { Part } from '../input/index.js';
-import type { Channel } from '../model/channel.js';
+import type { Channel, PerChannel } from '../model/channel.js';
 import { formatFieldPath } from '../model/field-path.js';
 import { attempt, Problem } from '../model/problem.js';
 import type { RecipePart } from '../model/recipe.js';
@@ -24,6 +24,8 @@ export interface PartContext {
 }
 
 const LEFT_OUT = 'that optional part is left out';
+/** Every kind that takes network data starts without it, and its guest then uses DHCP. */
+const IF_EMPTY: PerChannel<string> = { networkData: 'the machine gets no network data' };
 /** What a channel consists of when the input does not list its parts. */
 const DEFAULT_PART: Part = { declared: { optional: true }, template: false, ignoreChanges: false };
 
@@ -71,11 +73,11 @@ function readFromInput(
   const ifMissing = (reference ?? credentialsRef)?.optional ? LEFT_OUT : undefined;
   if (reference) {
     const id = [channel, reference.kind, reference.namespace, reference.name, reference.key].join('/');
-    return log.read(id, ifMissing, () => values.readReference(reference, channel));
+    return log.read(id, ifMissing, () => values.readReference(reference, channel), IF_EMPTY[channel]);
   }
   if (credentialsRef) {
     const id = [channel, 'credentials', credentialsRef.name, credentialsRef.key].join('/');
-    return log.read(id, ifMissing, () => reader.credential(credentialsRef, channel));
+    return log.read(id, ifMissing, () => reader.credential(credentialsRef, channel), IF_EMPTY[channel]);
   }
   const name = `${channel}[${index}]`;
   const origin = `the input's ${name}.inline`;
@@ -117,12 +119,13 @@ function readDeclared(
   // `declared.optional` only allows nothing to be declared. A declared object must exist, unless its own reference
   // is optional.
   const mayBeMissing = 'kind' in source && source.optional === true;
-  const read = log.read(id, mayBeMissing ? LEFT_OUT : undefined, () => {
+  const readSource = () => {
     if (source instanceof Problem) throw source;
     return 'kind' in source
       ? reader.object(source, { channel, trusted: false, machineNamespace: machine.namespace })
       : { ...source, name: `declared ${channel}` };
-  });
+  };
+  const read = log.read(id, mayBeMissing ? LEFT_OUT : undefined, readSource, IF_EMPTY[channel]);
   if (read && optional) log.recordOptional(id);
   return read;
 }

@@ -12,6 +12,13 @@ export class Missing extends Problem {
   }
 }
 
+/** A source that exists and holds nothing. A machine can do without network data, but not without user data. */
+export class Empty extends Missing {
+  constructor(fact: string) {
+    super('KeyNotFound', fact, 'Give it a value');
+  }
+}
+
 /** Crossplane has not answered the requirement for a source yet. That is normal in the first call of a reconcile. */
 export interface NotFetched {
   /** Says so, for the user. */
@@ -44,24 +51,26 @@ export class ReadLog implements OptionalSources {
 
   /**
    * Returns undefined if the source is missing or faulty. `ifMissing` is given for an optional source, and says what
-   * happens without it.
+   * happens without it. `ifEmpty` is the same for a source that must exist, but may hold nothing.
    */
   read<T extends SourceBytes>(
     id: string,
     ifMissing: string | undefined,
     source: () => T | NotFetched | undefined,
+    ifEmpty?: string,
   ): T | undefined {
     const read = attempt(source);
-    if (ifMissing !== undefined && read instanceof Missing) {
+    const instead = read instanceof Empty ? (ifEmpty ?? ifMissing) : ifMissing;
+    if (instead !== undefined && read instanceof Missing) {
       this.#absent.add(id);
-      this.notes.push(`${read.fact}, so ${ifMissing}.`);
+      this.notes.push(`${read.fact}, so ${instead}.`);
     } else if (read instanceof Problem) {
       this.fail(read);
     } else if (read && 'notFetched' in read) {
       this.#notFetched.push(read.notFetched);
     } else if (read) {
       this.#present.add(id);
-      if (ifMissing !== undefined) this.recordOptional(id);
+      if ((ifMissing ?? ifEmpty) !== undefined) this.recordOptional(id);
       return read;
     }
     return undefined;

@@ -1,19 +1,19 @@
-import { canonicalJson } from '../content/index.js';
 import { valuesInName } from '../input/entry-sources.js';
 import type { Part, TemplateValue } from '../input/index.js';
 import { objectName } from '../input/scalars.js';
 import { asBuffer } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
-import { formatFieldPath } from '../model/field-path.js';
+import type { Memo } from '../model/memo.js';
 import { Problem } from '../model/problem.js';
 import type { RecipeValue } from '../model/recipe.js';
-import { isSet, type Json, type Path, type Value } from '../model/value.js';
+import type { Json } from '../model/value.js';
 import type { ObjectReference } from './declarations.js';
+import { bytesOf, readField, readFromMachine, type ValueBytes } from './field-values.js';
 import type { Machine } from './machine.js';
-import { type ObservedMachines, reachesUserData } from './observed-field.js';
-import { placeOf, type Place, type PlacedBytes } from './origin.js';
-import { Missing, type NotFetched, type ReadLog } from './read-log.js';
+import type { ObservedMachines } from './observed-field.js';
+import { placeOf, type PlacedBytes } from './origin.js';
+import type { NotFetched, ReadLog } from './read-log.js';
 import type { NamedBytes, SourceReader } from './source-reader.js';
 
 export interface ValueContext {
@@ -22,10 +22,13 @@ export interface ValueContext {
   readonly observedMachine: ObservedMachines;
   readonly reader: SourceReader;
   readonly log: ReadLog;
+  /** What all of the request's machines have read so far, by what the input says to read. */
+  readonly shared: Memo<unknown, ValueBytes>;
 }
 
 type PlacedValue = RecipeValue & PlacedBytes;
-type ValueBytes = Omit<PlacedValue, 'ignoreChanges'>;
+
+const MAX_NAME_LENGTH = 253;
 
 /** The Secret or ConfigMap that a part or value of the input names, if it names one. */
 export function referenceIn({
@@ -106,7 +109,9 @@ export class MachineValues {
       return undefined;
     const name = written.replace(/\(\((?:machine\.name|values\.([\w-]+))\)\)/g, (_, used?: string) => {
       const value = used === undefined ? undefined : this.#get(used);
-      return value ? asBuffer(value.bytes).toString() : this.context.machine.name;
+      return value
+        ? asBuffer(value.bytes).toString('utf8', 0, MAX_NAME_LENGTH + 1)
+        : this.context.machine.name;
     });
     if (objectName.safeParse(name).success) return name;
     throw new Problem(
@@ -135,7 +140,7 @@ export class MachineValues {
   }
 
   #readSource(name: string, definition: TemplateValue): ValueBytes | NotFetched | undefined {
-    const { machine, composite, observedMachine } = this.context;
+    const { machine, composite, observedMachine, shared } = this.context;
     const { fromMachine, fromResourceFieldPath, fromCompositeFieldPath, value = '' } = definition;
     const reference = referenceIn(definition);
     if (reference) {
@@ -144,7 +149,10 @@ export class MachineValues {
       const isElsewhere = reference.namespace !== undefined && reference.namespace !== composite.home;
       return read && { ...read, isTrusted: isElsewhere && this.#isChosenByInput(reference) };
     }
-    if (fromMachine) return readFromMachine(fromMachine.name, fromMachine.fieldPath, observedMachine);
+    if (fromMachine)
+      return shared.get(fromMachine, () =>
+        readFromMachine(fromMachine.name, fromMachine.fieldPath, observedMachine),
+      );
     if (fromResourceFieldPath)
       return readField(
         'the machine',
@@ -152,61 +160,27 @@ export class MachineValues {
         fromResourceFieldPath,
         placeOf('Machine', fromResourceFieldPath),
       );
-    if (fromCompositeFieldPath)
-      return readField(
-        'the XR',
-        composite.body,
-        fromCompositeFieldPath,
-        placeOf('Composite', fromCompositeFieldPath),
-      );
+    if (fromCompositeFieldPath) {
+      // By its ID, because many values and entries can name one field.
+      const place = placeOf('Composite', fromCompositeFieldPath);
+      return shared.get(place.id, () => readField('the XR', composite.body, fromCompositeFieldPath, place));
+    }
     return this.#literal(name, value);
   }
 
   #literal(name: string, json: Json): ValueBytes {
     const origin = `the value ${name}`;
     const place = placeOf('Inline', idOf(name));
+    const { reader, shared } = this.context;
     const read =
-      typeof json === 'string'
-        ? { origin, place, bytes: this.context.reader.inline(json) }
-        : bytesOf(origin, place, json);
-    return { ...read, isTrusted: true };
+      typeof json === 'object'
+        ? shared.get(json, () => bytesOf(origin, place, json))
+        : { bytes: reader.inline(String(json)) };
+    return { ...read, origin, place, isTrusted: true };
   }
 }
 
 /** Stored on machines, in `had`. */
 function idOf(name: string): string {
   return `values.${name}`;
-}
-
-function readFromMachine(name: string, path: Path, observedMachine: ObservedMachines): ValueBytes {
-  const field = `${name}'s ${formatFieldPath(path)}`;
-  const machine = observedMachine(name);
-  if (!machine)
-    throw new Missing('SourceNotFound', `the machine ${name} does not exist yet`, `Waiting for ${field}`);
-  if (reachesUserData(machine, path)) {
-    throw new Problem(
-      'InvalidSource',
-      `${field} may hold user data, so it cannot be a value. Name another field.`,
-    );
-  }
-  // Providers report an address that is not assigned yet as an empty string.
-  const value = machine.observed.at(path);
-  if (!isSet(value) || value.text() === '') {
-    throw new Missing('SourceNotFound', `${field} is not set yet`, 'Waiting for it');
-  }
-  return readField(name, machine.observed, path, placeOf('Machine', name, path));
-}
-
-function readField(owner: string, object: Value, path: Path, place: Place): ValueBytes {
-  const origin = `${owner}'s ${formatFieldPath(path)}`;
-  const field = object.at(path);
-  if (!isSet(field)) {
-    throw new Missing('SourceNotFound', `${origin} is not set`, 'Set it, or give the value a default');
-  }
-  return bytesOf(origin, place, field.json() ?? null);
-}
-
-function bytesOf(origin: string, place: Place, json: Json): ValueBytes {
-  if (typeof json !== 'object') return { origin, place, bytes: Buffer.from(String(json)) };
-  return { origin, place, bytes: Buffer.from(canonicalJson(json)), isJson: true };
 }

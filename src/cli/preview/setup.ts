@@ -54,7 +54,8 @@ export function sortDocuments(documents: readonly Value[], live: readonly Value[
   return (xrs.length > 0 ? xrs : [undefined]).map((xr) => {
     const composition = compositionFor(xr, compositions);
     const pipeline = composition && readPipeline(composition);
-    const input = givenInput ?? pipeline?.step?.at(['input']) ?? jsonValue(undefined);
+    const written = givenInput ?? pipeline?.step?.at(['input']) ?? jsonValue(undefined);
+    const input = xr ? written : withoutHome(written);
     const parsedInput = parseInput(input);
     const findKind = kindFinder(parsedInput.kinds, xr && namespaceOf(xr));
     const own = ownedBy(xr, given, xrs.length);
@@ -77,6 +78,12 @@ export function sortDocuments(documents: readonly Value[], live: readonly Value[
       live,
     };
   });
+}
+
+/** With no XR among the files, nothing shows which namespace is its own. */
+function withoutHome(input: Value): Value {
+  const path = ['allowedNamespaces'];
+  return isSet(input.at(path)) ? input : withEdits(input, [{ path, value: ['*'] }]);
 }
 
 function findXrs(

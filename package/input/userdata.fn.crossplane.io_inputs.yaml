@@ -718,7 +718,7 @@ spec:
                       - CreateFirst
                   approval:
                     default: Automatic
-                    description: With Manual, Update, Reinstall and Replace wait for a token on the XR.
+                    description: With Manual, no live machine or template is written to or replaced without a token.
                     type: string
                     enum:
                       - Automatic
@@ -820,9 +820,37 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-preserve-unknown-fields: true
                           condition:
-                            description: "The condition that is true once it has succeeded. Default: Complete, Ready or Available."
+                            description: "The condition that is true once it has succeeded. Default: Complete, or a Pod's phase."
                             type: string
                             minLength: 1
+                          result:
+                            description: "Instead of condition: a field that says how it has ended."
+                            type: object
+                            required:
+                              - fieldPath
+                              - succeeded
+                            properties:
+                              fieldPath:
+                                description: The field of the hook's resource that says how its work has ended.
+                                type: string
+                              succeeded:
+                                minItems: 1
+                                type: array
+                                description: The values that mean success.
+                                items:
+                                  type:
+                                    - string
+                                    - number
+                                    - boolean
+                              failed:
+                                description: The values that mean failure.
+                                minItems: 1
+                                type: array
+                                items:
+                                  type:
+                                    - string
+                                    - number
+                                    - boolean
                       verify:
                         description: Must succeed after the changed machine is ready, before it settles.
                         type: object
@@ -865,11 +893,39 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                             x-kubernetes-preserve-unknown-fields: true
                           condition:
-                            description: "The condition that is true once it has succeeded. Default: Complete, Ready or Available."
+                            description: "The condition that is true once it has succeeded. Default: Complete, or a Pod's phase."
                             type: string
                             minLength: 1
+                          result:
+                            description: "Instead of condition: a field that says how it has ended."
+                            type: object
+                            required:
+                              - fieldPath
+                              - succeeded
+                            properties:
+                              fieldPath:
+                                description: The field of the hook's resource that says how its work has ended.
+                                type: string
+                              succeeded:
+                                minItems: 1
+                                type: array
+                                description: The values that mean success.
+                                items:
+                                  type:
+                                    - string
+                                    - number
+                                    - boolean
+                              failed:
+                                description: The values that mean failure.
+                                minItems: 1
+                                type: array
+                                items:
+                                  type:
+                                    - string
+                                    - number
+                                    - boolean
                   replaceWith:
-                    description: Composition resource names of attachments to delete and compose again with the machine. They may use * and ((machine.name)).
+                    description: Composition resource names of resources to make again with the machine, besides its attachments. They may use * and ((machine.name)).
                     minItems: 1
                     type: array
                     items:

@@ -14,7 +14,7 @@ import { RESOURCE_VERSION } from './desired-state.js';
  * An XR with a turn, or a claim to one, is not pinned: its `Synced` condition must always be written.
  */
 export function pinComposite({ machines }: Rollout, { body }: Composite): Edit[] {
-  const waits = machines.some(({ stage }) => stage === 'Waiting');
+  const waits = machines.some(({ stage }) => stage === 'Waiting' || stage === 'Queueing');
   const hasTurn = machines.some(({ ticket }) => ticket !== undefined && ticket.phase !== 'Queued');
   const value = body.at(RESOURCE_VERSION).text();
   return waits && !hasTurn && value !== undefined ? [{ path: RESOURCE_VERSION, value }] : [];

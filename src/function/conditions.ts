@@ -3,12 +3,13 @@ import type { Composite } from '../model/composite.js';
 import { CURRENT_CONDITION, READY_CONDITION, STALLED_CONDITION } from '../model/names.js';
 import { conditionOf } from '../model/object.js';
 import { PROBLEM_REASONS, type Problem, type ProblemReason } from '../model/problem.js';
-import { approvalCommand } from '../rollout/change/approval.js';
+import { approvalCommand, approvalProblem } from '../rollout/change/approval.js';
 import { statusLines, type Rollout } from '../rollout/index.js';
 import type { DesiredContent } from '../rollout/machine.js';
 import { rebuildProblem } from '../rollout/change/rebuild.js';
 import { CURRENT_REASONS, describeStatus, type CurrentReason } from '../rollout/report/status.js';
 import { STALL_REASONS } from '../rollout/report/stall.js';
+import { isTurn } from '../rollout/store/ticket.js';
 import type { Condition, Result } from './protocol.js';
 import { summarise, type Line } from './summary.js';
 
@@ -54,6 +55,10 @@ function readyCondition(
     const { name: machine, desired } = result.machine;
     if (result.problem)
       problems.push({ machine, reason: result.problem.reason, message: result.problem.message });
+    if (result.leftBehind.length > 0) {
+      const message = `its cloud ID is also in ${result.leftBehind.slice(0, 5).join(', ')}, which will go on naming it after it is replaced. List that in replaceWith if it holds no data.`;
+      notes.push({ machine, reason: 'Warning', message });
+    }
     if (desired.status !== 'Resolved') continue;
     for (const message of desired.content.warnings) notes.push({ machine, reason: 'Warning', message });
     for (const message of desired.content.notes) notes.push({ machine, reason: 'Note', message });
@@ -91,11 +96,12 @@ function currentCondition({ machines, removed }: Rollout, composite: Composite):
     ...describeStatus(status),
   }));
   for (const result of machines) {
-    for (const { reason, message } of statusLines(result))
-      lines.push({ machine: result.machine.name, reason, message });
+    const { name: machine, live } = result.machine;
+    for (const { reason, message, namesObject } of statusLines(result))
+      lines.push({ machine, reason, message, object: namesObject ? live : undefined });
   }
-  const ignoredRebuild = rebuildProblem(composite);
-  if (ignoredRebuild) lines.push({ reason: 'Ignored', message: ignoredRebuild });
+  for (const message of [rebuildProblem(composite), approvalProblem(composite)])
+    if (message) lines.push({ reason: 'Ignored', message });
   const { reason = 'UpToDate', message } = summarise(lines, Object.keys(CURRENT_REASONS) as CurrentReason[]);
   const command = approvalCommand(machines, composite);
   return {
@@ -115,14 +121,14 @@ function stalledCondition({ machines, removed }: Rollout, { body }: Composite): 
   ];
   const lines = stalls.flatMap(({ machine, stall, facts }) => {
     if (!stall) return [];
-    const { reason, status, step, conditions } = stall;
+    const { reason, status, step, trouble = [] } = stall;
     const overdue = step ? `${step.state} since ${step.since}, which is past the deadline: ` : '';
-    const reported = conditions.length > 0 ? ` The machine reports ${conditions.join(', ')}.` : '';
+    const reported = trouble.length > 0 ? ` The machine reports ${trouble.join(', ')}.` : '';
     return { machine, reason, message: overdue + describeStatus(status, facts).message + reported };
   });
   const { reason, message } = summarise(lines, STALL_REASONS);
   if (reason) return { type, status: 'True', reason, message };
-  const hasHadTurn = machines.some(({ ticket }) => ticket?.phase === 'Admitted') || conditionOf(body, type);
+  const hasHadTurn = machines.some(({ ticket }) => isTurn(ticket)) || conditionOf(body, type);
   return hasHadTurn
     ? { type, status: 'False', reason: 'NotStalled', message: 'No turn needs a person.' }
     : undefined;

@@ -1,19 +1,21 @@
 import { holdsContent } from '../content/index.js';
-import type { Input } from '../input/index.js';
+import type { Entry, Input } from '../input/index.js';
 import { DEFAULT_ENTRY, entryFor } from '../input/match.js';
 import { composedResources, kindFinder, manifestOf, type Kind } from '../kinds/index.js';
 import { forgottenKind } from '../kinds/custom.js';
 import { CHANNELS } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
 import { parseFieldPath, startsWith } from '../model/field-path.js';
-import { groupOf, hasLabels, isTerminating, kindOf } from '../model/object.js';
+import { groupOf, hasLabels, isTerminating, kindOf, nameOf, namespaceOf } from '../model/object.js';
 import { sortedByKey } from '../model/order.js';
 import { Problem } from '../model/problem.js';
 import type { Value } from '../model/value.js';
 import { isUnmanaged, readAnnotations, type MachineAnnotations } from '../rollout/store/annotations.js';
 import type { ManagedMachine, UnknownContent } from '../rollout/machine.js';
 import type { OwnResources } from '../rollout/store/own-resources.js';
-import { readMachine, type Machine, type Sources } from '../sources/index.js';
+import { identityOf } from '../rollout/store/ticket.js';
+import type { Lookup } from '../sources/fetcher.js';
+import { readMachine, type Fetcher, type Machine, type Sources } from '../sources/index.js';
 import type { ContentResolver } from './content-resolver.js';
 import { kindWarnings, otherScopeWarnings, unknownKindWarnings, type Notice } from './kind-notices.js';
 import type { Request } from './protocol.js';
@@ -27,6 +29,10 @@ const KIND_REMOVED = new Problem(
   'Unsupported',
   "it was given user data, and its kind is no longer in the input's kinds.",
 );
+const NAME_UNKNOWN: UnknownContent = {
+  status: 'NotFetched',
+  problem: new Problem('Pending', 'Crossplane has yet to say whether an object with its name exists.'),
+};
 
 export interface MachineSearch {
   readonly request: Request;
@@ -35,6 +41,7 @@ export interface MachineSearch {
   readonly sources: Sources;
   readonly resolver: ContentResolver;
   readonly own: OwnResources;
+  readonly fetcher: Fetcher;
 }
 
 export interface FoundMachines {
@@ -67,15 +74,7 @@ export function findMachines(search: MachineSearch): FoundMachines {
     const desired =
       (machine.entryRemoved ? failed(KIND_REMOVED) : search.resolver.resolve(machine, entry)) ??
       (isManaged ? failed(NO_LONGER_DECLARED) : undefined);
-    if (!desired) continue;
-
-    const { observed, annotations } = machine;
-    const live = observed && !isTerminating(observed) ? observed : undefined;
-    const adopting = live && isUnmanaged(annotations);
-    const holdsDesired = adopting ? holds(search.sources.installed(machine, live), desired) : undefined;
-    const agent = desired.status === 'Resolved' ? desired.content.payloads.userData?.agent : undefined;
-    const layout = agent === 'Ignition' ? machine.kind.layout(machine.body, agent) : machine.layout;
-    machines.push({ ...machine, layout, entry: entry ?? DEFAULT_ENTRY, desired, live, holdsDesired });
+    if (desired) machines.push(manage(machine, entry ?? DEFAULT_ENTRY, desired, search));
   }
   const notices = [
     ...otherScopeWarnings(input.kinds ?? [], request.desired.values()),
@@ -83,6 +82,43 @@ export function findMachines(search: MachineSearch): FoundMachines {
     ...kindWarnings(machines),
   ];
   return { machines, machineCount: recognised.length, notices };
+}
+
+function manage(
+  machine: Recognised,
+  entry: Entry,
+  resolved: ManagedMachine['desired'],
+  search: MachineSearch,
+): ManagedMachine {
+  const namesake = findNamesake(machine, search);
+  const desired =
+    namesake.status === 'NotFetched' && resolved.status === 'Resolved' ? NAME_UNKNOWN : resolved;
+  const { observed, annotations } =
+    namesake.status === 'Found'
+      ? { observed: namesake.object, annotations: readAnnotations(namesake.object) }
+      : machine;
+  const live = observed && !isTerminating(observed) ? observed : undefined;
+  const adopting = live && isUnmanaged(annotations);
+  const holdsDesired = adopting ? holds(search.sources.installed(machine, live), desired) : undefined;
+  const agent = desired.status === 'Resolved' ? desired.content.payloads.userData?.agent : undefined;
+  const layout = agent === 'Ignition' ? machine.kind.layout(machine.body, agent) : machine.layout;
+  return { ...machine, observed, annotations, layout, entry, desired, live, holdsDesired };
+}
+
+/**
+ * An apply creates and updates alike. So a machine with a fixed name would be applied onto any object of that name,
+ * though Crossplane does not observe it yet. A ticket's steps look for the old object themselves.
+ */
+function findNamesake(
+  { name, body, observed, displaced }: Recognised,
+  { composite, fetcher, own }: MachineSearch,
+): Lookup {
+  if (observed || displaced || nameOf(body) === '' || composite.local || own.tickets.has(name))
+    return { status: 'NotFound' };
+  const namespace = composite.namespace ?? namespaceOf(body);
+  const lookup = fetcher.lookup({ ...identityOf(body), namespace });
+  // Crossplane 1.x never answers.
+  return fetcher.provesVersion2() ? lookup : { status: 'NotFound' };
 }
 
 function recognise({ request, input, composite }: MachineSearch) {

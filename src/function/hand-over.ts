@@ -1,3 +1,4 @@
+import { RESERVED_STATUS } from '../input/schema.js';
 import { asLastApplied } from '../model/last-applied.js';
 import { conditionStatus } from '../model/object.js';
 import type { Rollout } from '../rollout/index.js';
@@ -15,12 +16,15 @@ import type { Request, ResourceChange, Response } from './protocol.js';
  * machine's name.
  *
  * The earlier steps have just seen no machine, so a DNS record that holds its address would go blank or be
- * deleted. Their output is therefore set aside, and every observed resource is kept as it is.
+ * deleted. Their output is therefore set aside, and every observed resource is kept as it is, as are the XR's status
+ * and connection details.
  */
 export function handOver(
   { machines }: Rollout,
   { observed, desired, composite }: Request,
-): Pick<Response, 'resources' | 'compositeNotReady'> | undefined {
+):
+  | Pick<Response, 'resources' | 'compositeNotReady' | 'compositeEdits' | 'keepsConnectionDetails'>
+  | undefined {
   const handingOver = machines.filter(({ handsOver }) => handsOver).map(({ machine }) => machine.name);
   if (handingOver.length === 0) return undefined;
 
@@ -39,5 +43,14 @@ export function handOver(
     const successor = resources.get(successorKey(name));
     if (successor) resources.set(name, successor);
   }
-  return { resources, compositeNotReady: conditionStatus(composite, 'Ready') !== 'True' };
+  const fields = composite
+    .at(['status'])
+    .keys()
+    .filter((key) => !RESERVED_STATUS.includes(key));
+  return {
+    resources,
+    compositeNotReady: conditionStatus(composite, 'Ready') !== 'True',
+    compositeEdits: fields.map((key) => ({ path: ['status', key], value: composite.at(['status', key]) })),
+    keepsConnectionDetails: true,
+  };
 }

@@ -5,7 +5,7 @@ import type { Composite } from '../model/composite.js';
 import { formatFieldPath } from '../model/field-path.js';
 import { groupOf, kindOf } from '../model/object.js';
 import { isSet, type Value } from '../model/value.js';
-import type { ManagedMachine } from '../rollout/machine.js';
+import { whyNotRead, type ManagedMachine } from '../rollout/machine.js';
 import { declarationsIn } from '../sources/declarations.js';
 import { commonFieldsOf } from '../sources/machine.js';
 
@@ -37,15 +37,10 @@ function grouped(
 }
 
 export function kindWarnings(machines: readonly ManagedMachine[]): Notice[] {
-  const text = ({ kind, body, layout, desired }: ManagedMachine) => {
-    const path = layout.targets.userData;
-    const payload = desired.status === 'Resolved' ? desired.content.payloads.userData : undefined;
-    return path && payload && kind.warning?.(body, { path, payload });
-  };
   return grouped(
     'Warning',
     'UserDataNotRead',
-    machines.map((machine) => [machine.name, text(machine)]),
+    machines.map((machine) => [machine.name, whyNotRead(machine)]),
   );
 }
 

@@ -38,8 +38,14 @@ export function readReconcile(request: Request, input: Input, step: StepContext,
     sources,
     resolver,
     own,
+    fetcher,
   });
   checkFromMachine(machines, input);
+
+  const managed = new Set(machines.map(({ name }) => name));
+  const composesNamespaced = () => fetcher.provesVersion2() || composite.local || own.provesVersion2;
+  // Asking now, together with the sources, saves a call later.
+  if (machines.some(needsOwnResources)) composesNamespaced();
 
   const context: ReconcileContext = {
     composite,
@@ -47,13 +53,14 @@ export function readReconcile(request: Request, input: Input, step: StepContext,
     ttl,
     secretNamespace,
     fetcher,
-    composesNamespaced:
-      (machines.some(needsOwnResources) && fetcher.provesVersion2()) || composite.local || own.provesVersion2,
+    composesNamespaced,
+    deletesDependents: request.advertisesCapabilities,
     observed,
     desired,
     statusMayBeFrozen:
       statusFieldPath !== undefined && !composite.local && !isSet(composite.body.at(statusFieldPath)),
     own,
+    others: new Map([...observed].filter(([name]) => !managed.has(name) && !own.names.has(name))),
     queues: new QueueReader(fetcher, composite, now, step.queues),
     isMachine: (resource) => findKind(resource) !== undefined,
     passThroughBytes,

@@ -27,18 +27,22 @@ export function respond(
   const { composite, now, fetcher, queues } = context;
   const { statusFieldPath } = input;
   const { conditions, results } = report(rollout, remarks, composite);
+  const requirements = fetcher.requirements();
+  const desired = handOver(rollout, request) ?? {
+    resources: desiredChanges(rollout, now),
+    compositeNotReady: rollout.machines.some(lacksMachine),
+    compositeEdits: [],
+  };
   return {
-    ttlSeconds: ttlSeconds(input.ttl, rollout, now),
-    ...(handOver(rollout, request) ?? {
-      resources: desiredChanges(rollout),
-      compositeNotReady: rollout.machines.some(lacksMachine),
-    }),
+    ...desired,
+    ttlSeconds: step.mayBeCached(requirements) ? ttlSeconds(input.ttl, rollout, composite, now) : 0,
     compositeEdits: [
+      ...(desired.compositeEdits ?? []),
       ...(statusFieldPath ? [compositeStatus(statusFieldPath, rollout, composite.body, now)] : []),
       ...pinComposite(rollout, composite),
     ],
-    contextEdits: step.edits(queues.toRemember()),
-    requirements: fetcher.requirements(),
+    contextEdits: step.edits(requirements, queues.toRemember()),
+    requirements,
     conditions: [...conditions, ...refreshedCondition(composite)],
     results,
   };

@@ -1,5 +1,6 @@
 import { API_GROUP, digest } from '../model/names.js';
 import { sortedByKey } from '../model/order.js';
+import type { Requirements } from '../model/requirements.js';
 import { isSet, type Edit, type Json, type Value } from '../model/value.js';
 import type { Request } from './protocol.js';
 
@@ -12,13 +13,15 @@ const KEY = `${API_GROUP}/step`;
 export class StepContext {
   readonly #id: string;
   readonly #found: Value;
+  readonly #replaysCalls: boolean;
 
-  constructor({ context, input, desired }: Request) {
+  constructor({ context, input, desired, advertisesCapabilities }: Request) {
     // The calls of one step all get the same input and desired state. A second step gets the first one's output.
     let desiredBytes = 0;
     for (const resource of desired.values()) desiredBytes += resource.size();
     this.#id = digest(canonical(input.json() ?? null), String(desiredBytes));
     this.#found = context.at([KEY]);
+    this.#replaysCalls = !advertisesCapabilities;
   }
 
   get followsAnotherStep(): boolean {
@@ -30,9 +33,24 @@ export class StepContext {
     return isSet(this.#found) ? this.#found.at(['queues']) : undefined;
   }
 
-  edits(queues: Json): Edit[] {
-    return [{ path: [KEY], value: { id: this.#id, queues } }];
+  /**
+   * Before 2.2, Crossplane's response cache takes all calls of one reconcile for the same request. If it kept an answer
+   * that asks for something new, it would give that again instead of calling with what was fetched.
+   */
+  mayBeCached(requirements: Requirements): boolean {
+    return !this.#replaysCalls || digestOf(requirements) === this.#found.at(['asked']).text();
   }
+
+  edits(requirements: Requirements, queues: Json): Edit[] {
+    const asked = this.#replaysCalls ? digestOf(requirements) : undefined;
+    return [{ path: [KEY], value: { id: this.#id, asked, queues } }];
+  }
+}
+
+/** Undefined when nothing is asked for. */
+function digestOf({ resources, extraResources }: Requirements): string | undefined {
+  const names = [...resources.keys(), ...extraResources.keys()];
+  return names.length > 0 ? digest(...names) : undefined;
 }
 
 /** Protobuf gives an object's keys in a different order in each call. */

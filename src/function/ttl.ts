@@ -1,17 +1,38 @@
-import type { Rollout } from '../rollout/index.js';
+import type { Composite } from '../model/composite.js';
+import { conditionStatus } from '../model/object.js';
+import type { MachineResult, Rollout } from '../rollout/index.js';
 
 /** Crossplane may stop delivering watch events to a busy XR, and a turn must not stall on that. */
 const TICKET_TTL = 10_000;
+/** How often a turn looks again while Crossplane says that it has stopped them. */
+const POLL = { soonest: 250, latest: 2000 };
 /** Crossplane takes a TTL of zero for none at all. */
 const SHORTEST_TTL = 100;
 /** Crossplane may call again after as little as this share of the TTL. A call that comes too early is wasted. */
 const EARLIEST_SHARE = 0.9;
 
 /** How soon Crossplane should call again if no event makes it. */
-export function ttlSeconds(ttl: number, { machines, hasTickets }: Rollout, now: number): number {
+export function ttlSeconds(
+  ttl: number,
+  { machines, hasTickets }: Rollout,
+  composite: Composite,
+  now: number,
+): number {
   const windows = new Set(machines.flatMap(({ machine }) => machine.entry.window ?? []));
-  const delays = [...windows].map((window) => window.openingAfter(now) - now);
-  for (const { wakeAt } of machines)
-    if (wakeAt !== undefined) delays.push(Math.max((wakeAt - now) / EARLIEST_SHARE, SHORTEST_TTL));
-  return Math.ceil(Math.min(ttl, hasTickets ? TICKET_TTL : Infinity, ...delays)) / 1000;
+  let soonest = Math.min(ttl, hasTickets ? TICKET_TTL : Infinity);
+  for (const window of windows) soonest = Math.min(soonest, window.openingAfter(now) - now);
+  const isBreakerOpen = hasTickets && conditionStatus(composite.body, 'Responsive') === 'False';
+  for (const result of machines) {
+    if (result.wakeAt !== undefined)
+      soonest = Math.min(soonest, Math.max((result.wakeAt - now) / EARLIEST_SHARE, SHORTEST_TTL));
+    else if (isBreakerOpen) soonest = Math.min(soonest, pollDelay(result, now));
+  }
+  return Math.ceil(soonest) / 1000;
+}
+
+/** A step that has just begun often ends at once. One that has lasted waits for a provider, or for a person. */
+function pollDelay({ ticket, stall }: MachineResult, now: number): number {
+  if (!ticket || stall) return Infinity;
+  const lasted = now - (Date.parse(ticket.since ?? '') || now);
+  return Math.min(POLL.latest, Math.max(POLL.soonest, lasted / 8));
 }

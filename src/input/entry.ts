@@ -52,7 +52,7 @@ const entryFields = z.strictObject({
   approval: z
     .enum(['Automatic', 'Manual'])
     .default('Automatic')
-    .describe('With Manual, Update, Reinstall and Replace wait for a token on the XR.'),
+    .describe('With Manual, no live machine or template is written to or replaced without a token.'),
   approve: z
     .array(z.string().regex(/^[0-9a-f]{16}$/, 'must be a token of 16 hexadecimal digits'))
     .optional()
@@ -73,7 +73,7 @@ const entryFields = z.strictObject({
   replaceWith: someNames
     .optional()
     .describe(
-      'Composition resource names of attachments to delete and compose again with the machine. They may use * and ((machine.name)).',
+      'Composition resource names of resources to make again with the machine, besides its attachments. They may use * and ((machine.name)).',
     ),
   deadline: positiveDuration
     .prefault('1h')

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseFieldPath } from '../model/field-path.js';
 import type { Json, Path } from '../model/value.js';
+import { fieldPath } from './scalars.js';
 
 /** `((machine.name))` or `((observed.FIELD.PATH))`. Spaces are matched too, so that they can be refused. */
 export const HOOK_PLACEHOLDER = /\(\( *((?:machine|observed|values)\.[^()]*)\)\)/g;
@@ -47,6 +48,14 @@ const manifest = z
     });
   });
 
+const resultValues = z.array(z.union([z.string(), z.number(), z.boolean()])).min(1, 'must not be empty');
+
+const result = z.strictObject({
+  fieldPath: fieldPath.describe("The field of the hook's resource that says how its work has ended."),
+  succeeded: resultValues.describe('The values that mean success.'),
+  failed: resultValues.optional().describe('The values that mean failure.'),
+});
+
 const hook = z
   .strictObject({
     manifest: manifest.describe(
@@ -56,7 +65,12 @@ const hook = z
       .string()
       .min(1)
       .optional()
-      .describe('The condition that is true once it has succeeded. Default: Complete, Ready or Available.'),
+      .describe("The condition that is true once it has succeeded. Default: Complete, or a Pod's phase."),
+    result: result.optional().describe('Instead of condition: a field that says how it has ended.'),
+  })
+  .refine((it) => !it.result || it.condition === undefined, {
+    path: ['result'],
+    message: 'cannot be set together with condition',
   })
   .meta({ title: 'Hook' });
 

@@ -11,7 +11,7 @@ import { fieldPath, labels, namespaceName, namespaceOrAll, positiveDuration } fr
 export const INPUT_VERSION = 'v1beta1';
 
 /** Crossplane writes these itself. */
-const RESERVED_STATUS = ['conditions', 'connectionDetails', 'claimConditionTypes', 'crossplane'];
+export const RESERVED_STATUS = ['conditions', 'connectionDetails', 'claimConditionTypes', 'crossplane'];
 
 export const inputSchema = z.strictObject({
   apiVersion: z.literal(`${API_GROUP}/${INPUT_VERSION}`).optional().describe('The version of this input.'),

@@ -54,7 +54,9 @@ export function withAttachments(kinds: readonly AttachmentKind[], idField = 'id'
     const id = idIn(parameter(attachment, field));
     const reference = parameter(attachment, `${field}Ref`);
     const namespace = nonEmpty(reference.at(['namespace'])) ?? namespaceOf(attachment);
+    const bound = idIn(attachment.at(['status', 'atProvider', field]));
     return {
+      isBoundElsewhere: bound !== undefined && !hasId(machine, bound, attachment),
       byId: id === undefined ? undefined : hasId(machine, id, attachment),
       byReference: nonEmpty(reference.at(['name'])) === nameOf(machine) && namespace === namespaceOf(machine),
     };
@@ -68,8 +70,10 @@ export function withAttachments(kinds: readonly AttachmentKind[], idField = 'id'
       return byId === true || byReference === true;
     },
     namesOtherMachine(attachment, machine) {
-      const { byId, byReference } = compare(attachment, machine);
-      return byReference === true && byId === false && cloudIdOf(machine) !== undefined;
+      const { byId, byReference, isBoundElsewhere } = compare(attachment, machine);
+      // A provider refuses to move an attachment, so a new ID in its spec changes nothing.
+      const isStale = byId ? isBoundElsewhere : byId === false && byReference;
+      return isStale && cloudIdOf(machine) !== undefined;
     },
   };
 }

@@ -2,20 +2,24 @@ import type { Data, Json, Value } from './value.js';
 
 const CROSSPLANE_MANAGER = 'apiextensions.crossplane.io/composed';
 
+/** The entry of an object's managedFields that records Crossplane's last apply. */
+export function lastApplyOf(object: Value): Value | undefined {
+  return object
+    .at(['metadata', 'managedFields'])
+    .items()
+    .find(
+      (it) =>
+        it.at(['manager']).text()?.startsWith(CROSSPLANE_MANAGER) && it.at(['operation']).text() === 'Apply',
+    );
+}
+
 /**
  * An observed resource as Crossplane last applied it, so that applying it again changes nothing. Applying the
  * whole observed object would not do: Crossplane would come to own the fields that the provider has filled in,
  * and would remove them at its next apply. With `pin`, the API server refuses it if the object has changed.
  */
 export function asLastApplied(object: Value, { pin = false } = {}): Data {
-  const fields = object
-    .at(['metadata', 'managedFields'])
-    .items()
-    .find(
-      (it) =>
-        it.at(['manager']).text()?.startsWith(CROSSPLANE_MANAGER) && it.at(['operation']).text() === 'Apply',
-    )
-    ?.at(['fieldsV1']);
+  const fields = lastApplyOf(object)?.at(['fieldsV1']);
   const metadata = object.at(['metadata']);
   // An object that was restored from a backup, or given to `crossplane render`, has no record of an apply.
   const applied = fields

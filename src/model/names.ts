@@ -7,6 +7,7 @@ export const API_GROUP = 'userdata.fn.crossplane.io';
 export const APPROVE_ANNOTATION = `${API_GROUP}/approve`;
 export const REBUILD_ANNOTATION = `${API_GROUP}/rebuild`;
 export const OUTDATED_LABEL = `${API_GROUP}/outdated`;
+export const EXTERNAL_NAME_ANNOTATION = 'crossplane.io/external-name';
 
 export const READY_CONDITION = 'UserDataReady';
 export const CURRENT_CONDITION = 'UserDataCurrent';

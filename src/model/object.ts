@@ -18,6 +18,10 @@ export const annotationOf = (object: Value, key: string): string | undefined =>
 
 export const isTerminating = (object: Value): boolean => isSet(object.at(['metadata', 'deletionTimestamp']));
 
+/** In milliseconds since the epoch, and NaN for an object that has not been created. */
+export const createdAt = (object: Value): number =>
+  Date.parse(object.at(['metadata', 'creationTimestamp']).text() ?? '');
+
 export function groupOf(object: Value): string {
   const apiVersion = apiVersionOf(object);
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));

@@ -37,7 +37,7 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
     return resultOf(it, planSecrets(it.machine, it.action, prepares, context), context);
   });
 
-  // 4. What is left of the machines that the earlier steps no longer compose?
+  // 4. What becomes of the resources that the earlier steps no longer compose?
   const removed = planRemoved(results, context);
 
   const tickets = [...results.flatMap(({ ticket }) => ticket ?? []), ...removed.tickets];
@@ -59,10 +59,12 @@ function* ticketBodies(
 ): Iterable<[key: string, body: Data]> {
   const unclaimed = new Map(context.own.tickets);
   for (const ticket of tickets) {
-    const observed = unclaimed.get(ticket.machine);
-    unclaimed.delete(ticket.machine);
+    const found = unclaimed.get(ticket.machine);
+    // A recreation takes over from a ticket that is only in the queue, and is another object.
+    const observed = found?.ticket?.budget === ticket.budget ? found : undefined;
+    if (observed) unclaimed.delete(ticket.machine);
     yield [
-      observed?.key ?? ticketAddress(ticket.machine, context).name,
+      observed?.key ?? ticketAddress(ticket, context).name,
       ticketBody(ticket, observed?.object, context),
     ];
   }

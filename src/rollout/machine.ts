@@ -54,15 +54,29 @@ export interface ReconcileContext {
   readonly ttl: number;
   readonly secretNamespace: string;
   readonly fetcher: Fetcher;
-  /** False on Crossplane 1.x, where composing a Secret or a ConfigMap fails the whole XR. */
-  readonly composesNamespaced: boolean;
+  /**
+   * False on Crossplane 1.x, where composing a Secret or a ConfigMap fails the whole XR. Asking may cost another
+   * call, so it is asked only by what needs such a resource.
+   */
+  readonly composesNamespaced: () => boolean;
+  /** False before Crossplane 2.2, which deletes a Job and leaves its pods running. */
+  readonly deletesDependents: boolean;
   /** All of the XR's composed resources, by composition resource name. */
   readonly observed: ReadonlyMap<string, Value>;
   readonly desired: ReadonlyMap<string, Value>;
   readonly own: OwnResources;
+  /** The observed resources that are neither the function's own nor machines that it manages. */
+  readonly others: ReadonlyMap<string, Value>;
   readonly queues: QueueReader;
   /** Whether a resource is of any kind that takes user data, managed here or not. */
   readonly isMachine: (resource: Value) => boolean;
   /** The size of what the response carries back from the request. */
   readonly passThroughBytes: number;
+}
+
+/** Why the machine would not read the user data that it is given, as far as its kind can tell. */
+export function whyNotRead({ kind, body, layout, desired }: ManagedMachine): string | undefined {
+  const path = layout.targets.userData;
+  const payload = desired.status === 'Resolved' ? desired.content.payloads.userData : undefined;
+  return path && payload && kind.warning?.(body, { path, payload });
 }

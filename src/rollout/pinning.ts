@@ -18,6 +18,7 @@ export function mustPin(
 ): boolean {
   // An object that is being deleted may have a successor by now, which must not get the old content.
   if (!live) return true;
-  const isChanging = annotations.unreadable === true || annotations.state?.changing === true;
+  const { changing, importing } = annotations.state ?? {};
+  const isChanging = annotations.unreadable ?? changing ?? importing ?? false;
   return isChanging || secretsInFlux || ticket?.phase === 'Admitted';
 }

@@ -1,7 +1,7 @@
 import { DEFAULT_ENTRY } from '../input/match.js';
 import { controls } from '../model/composite.js';
 import { asLastApplied } from '../model/last-applied.js';
-import { isTerminating, kindOf } from '../model/object.js';
+import { isTerminating } from '../model/object.js';
 import type { Data, Value } from '../model/value.js';
 import { isAnnotated } from './store/annotations.js';
 import type { ReconcileContext } from './machine.js';
@@ -10,9 +10,10 @@ import { keptSecretBody } from './secrets/manifest.js';
 import type { MachineStatus } from './report/status.js';
 import { isGone } from './turn/guards.js';
 import { overdue, type Stall } from './report/stall.js';
+import { admittedTicket } from './store/own-resources.js';
 import { enter, identityOf, settlesAt, type Ticket } from './store/ticket.js';
 
-/** What is left of the machines that the earlier steps no longer compose. */
+/** What is left of the resources that the earlier steps no longer compose. */
 export interface RemovedMachines {
   readonly statuses: readonly {
     readonly name: string;
@@ -20,7 +21,7 @@ export interface RemovedMachines {
     readonly stall?: Stall | undefined;
   }[];
   readonly tickets: readonly Ticket[];
-  /** Machines and Secrets that have to stay for now, by composition resource name. */
+  /** Resources that have to stay for now, by composition resource name. */
   readonly composed: ReadonlyMap<string, Data>;
 }
 
@@ -31,9 +32,9 @@ export function planRemoved(results: readonly MachineResult[], context: Reconcil
   const tickets: Ticket[] = [];
   const composed = new Map<string, Data>();
 
-  for (const [name, object] of mayBeRenamed(results, context)) {
-    composed.set(name, asLastApplied(object));
-    statuses.push({ name, status: { state: 'MayBeRenamed' } });
+  for (const [name, object] of dependants(results, context)) {
+    composed.set(name, asLastApplied(object, { pin: own.tickets.has(name) }));
+    if (isAnnotated(object)) statuses.push({ name, status: { state: 'Kept' } });
   }
   for (const [name, { ticket }] of own.tickets) {
     const next = ticket && !managed.has(name) ? nextTicket(ticket, observed.get(name), context) : undefined;
@@ -41,9 +42,7 @@ export function planRemoved(results: readonly MachineResult[], context: Reconcil
     const entered = enter('Removed', next, context.now);
     const status = { state: 'Removed' } as const;
     // The machine no longer has an entry, so the default deadline applies.
-    const stall = entered.goneSince
-      ? undefined
-      : overdue(entered, DEFAULT_ENTRY, status, observed.get(name), context.now);
+    const stall = entered.goneSince ? undefined : overdue(entered, DEFAULT_ENTRY, status, context.now);
     tickets.push(entered);
     statuses.push({ name, status, stall });
   }
@@ -61,26 +60,23 @@ export function planRemoved(results: readonly MachineResult[], context: Reconcil
 }
 
 /**
- * A rename looks like one machine leaving the Composition while another of its kind appears. If the new one
- * cannot be created, deleting the old one would leave neither.
+ * While a machine is absent or being changed, nothing else is deleted. An earlier step may compose a volume only
+ * while it observes the machine, or sees it ready. And a rename looks like one machine leaving while another appears,
+ * so if the new one cannot be created, deleting the old one would leave neither.
  */
-function mayBeRenamed(
+function dependants(
   results: readonly MachineResult[],
-  { observed, desired, own }: ReconcileContext,
+  { others, observed, desired, own }: ReconcileContext,
 ): [string, Value][] {
-  const uncreatable = results
-    .filter(
-      ({ machine, action }) => !machine.observed && action.type === 'Omit' && !own.tickets.has(machine.name),
-    )
-    .map(({ machine }) => kindOf(machine.body));
-  if (uncreatable.length === 0) return [];
-  return [...observed].filter(
-    ([name, object]) =>
-      !desired.has(name) &&
-      !own.successors.has(name) &&
-      uncreatable.includes(kindOf(object)) &&
-      isAnnotated(object) &&
-      !isTerminating(object),
+  const isAway = ({ machine: { name, live, annotations } }: MachineResult) =>
+    !live ||
+    !observed.has(name) ||
+    annotations.state?.importing === true ||
+    admittedTicket(own, name) !== undefined;
+  if (others.size === 0 || !results.some(isAway)) return [];
+  const omitted = new Set(results.flatMap((it) => it.omitted));
+  return [...others].filter(
+    ([name, object]) => !desired.has(name) && !omitted.has(name) && !isTerminating(object),
   );
 }
 

@@ -10,6 +10,7 @@ import type { Approval } from './change/approval.js';
 import type { ManagedMachine, ReconcileContext } from './machine.js';
 import { admittedTicket } from './store/own-resources.js';
 import { mustPin } from './pinning.js';
+import { leftBehind } from './change/bound-resources.js';
 import { creation } from './change/plan.js';
 import { whyBlocked } from './change/policy.js';
 import type { SecretsPlan } from './secrets/lifecycle.js';
@@ -21,6 +22,7 @@ import {
   type StatusLine,
 } from './report/status.js';
 import { attachmentsToOmit } from './turn/attachments.js';
+import { markOf } from './turn/recreation.js';
 import { hooksToKeep } from './turn/hooks.js';
 import type { Scheduled } from './scheduler.js';
 import { stallOf, type Stall } from './report/stall.js';
@@ -44,6 +46,8 @@ export interface MachineResult {
   /** The successor to desire beside it, under CreateFirst. */
   readonly successor: Successor | undefined;
   readonly handsOver: boolean;
+  /** The UID of the machine, or successor, whose provider is to look at the cloud again. */
+  readonly rechecks: string | undefined;
   readonly wakeAt: number | undefined;
 
   readonly problem: Problem | undefined;
@@ -51,6 +55,8 @@ export interface MachineResult {
   readonly statuses: readonly [MachineStatus, ...MachineStatus[]];
   readonly facts: MachineFacts;
   readonly stall: Stall | undefined;
+  /** The resources that name its cloud ID, and will not be made again when its turn deletes it. */
+  readonly leftBehind: readonly string[];
   /** Set while it is outdated: the names of what has changed, as far as that is known. */
   readonly changed: readonly string[] | undefined;
   readonly approval: Approval | undefined;
@@ -104,11 +110,13 @@ export function resultOf(
         : [],
     successor: successor ? keptSuccessor : newSuccessor(scheduled, secrets, context),
     handsOver: effects.handsOver === true,
+    rechecks: effects.rechecks,
     wakeAt: next.wakeAt,
     problem: desired.status === 'Resolved' ? writeProblem : desired.problem,
     statuses,
     facts: factsOf(scheduled),
     stall: stallOf(scheduled, statuses, context),
+    leftBehind: plan.changed && machine.entry.onChange === 'Replace' ? leftBehind(machine, context) : [],
     changed: plan.changed,
     approval: next.approval ?? plan.approval,
     disruption: plan.disruption?.act,
@@ -142,7 +150,9 @@ function statusesOf(
     ? { state: machine.live ? 'AwaitingWrite' : 'NotCreated' }
     : next.status;
   const others: MachineStatus[] = [];
-  if (secrets.lost !== undefined) others.push({ state: 'SecretLost', name: secrets.lost });
+  // A machine that is about to get other content no longer needs the Secret.
+  if (secrets.lost !== undefined && !plan.disruption && !next.ticket)
+    others.push({ state: 'SecretLost', name: secrets.lost });
   // During a turn, say too what keeps a correction from going ahead.
   if (status !== plan.status && ['Blocked', 'AwaitingApproval'].includes(reasonOf(plan.status)))
     others.push(plan.status);
@@ -162,12 +172,13 @@ function factsOf({ machine, plan }: Scheduled): MachineFacts {
 
 /** Adds to a machine's state what was decided after its annotations were planned. */
 function withNotes(
-  { machine, plan, next }: Scheduled,
+  { machine, plan, next, stage }: Scheduled,
   { action, address }: SecretsPlan,
   status: MachineStatus,
   released: string[],
-  { now }: ReconcileContext,
+  context: ReconcileContext,
 ): MachineAction {
+  const { now } = context;
   if (action.type === 'Omit') return action;
   const annotations = action.annotations ?? machine.annotations;
   if (annotations.unreadable) return action;
@@ -192,6 +203,8 @@ function withNotes(
     const since = before?.state === reason ? before.since : isoTime(now);
     const token = plan.approval?.granted === false ? plan.approval.token : undefined;
     state.pending = { state: reason, since, changed: [...plan.changed], token };
+    state.object = markOf(machine, context);
+    if (stage === 'Queueing') state.queueingSince = machine.annotations.state?.queueingSince ?? isoTime(now);
   }
   return {
     ...action,

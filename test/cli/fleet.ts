@@ -20,7 +20,7 @@ export async function fleet(entry = {}, names = NAMES, input = {}) {
     await world.settle();
   };
   const wait = async (minutes: number) => {
-    world.clock.now += minutes * MINUTE;
+    await world.pass(minutes * MINUTE);
     await world.settle();
   };
   // The fake Crossplane keeps an XR's references to itself.

@@ -24,7 +24,7 @@ export class ApiServer extends Objects {
   /** Named validation rules, as a CRD or a webhook has. An apply is `Invalid` if one returns false. */
   readonly validations = new Map<string, (after: Body, before: Body | undefined) => boolean>();
   /** For each version of an object, the last apply before it and who made it. */
-  readonly #applied = new WeakMap<Body, { manager: string; fields: Body }>();
+  readonly #applied = new WeakMap<Body, { manager: string; fields: Body; time: string }>();
   readonly #withManagedFields = new WeakMap<Body, Body>();
 
   constructor(private readonly clock: { now: number }) {
@@ -48,7 +48,7 @@ export class ApiServer extends Objects {
     this.#admit(after, before);
     // An apply that only changes which fields it owns is a write too, since managedFields change.
     if (after === before && haveSameKeys(previous, fields)) return before;
-    return this.#write(before, after, { manager, fields });
+    return this.#write(before, after, { manager, fields, time: this.timestamp() });
   }
 
   /** A JSON merge patch by someone else: null removes a field, and so does leaving out one of `previous`. */
@@ -73,9 +73,9 @@ export class ApiServer extends Objects {
   /** An object as a client gets it. The store leaves managedFields out, which keeps it quick and tests short. */
   withManagedFields(object: Body): Body {
     if (!this.#withManagedFields.has(object)) {
-      const { manager, fields } = this.#applied.get(object);
+      const { manager, fields, time } = this.#applied.get(object);
       const { apiVersion, metadata } = object;
-      const entry = { manager, operation: 'Apply', apiVersion, fieldsType: 'FieldsV1' };
+      const entry = { manager, operation: 'Apply', apiVersion, time, fieldsType: 'FieldsV1' };
       const managedFields = [{ ...entry, fieldsV1: fieldsV1(fields) }];
       this.#withManagedFields.set(object, { ...object, metadata: { ...metadata, managedFields } });
     }

@@ -29,20 +29,22 @@ export class Attachments extends Controller {
     }
     // A reference is resolved once, so the attachment keeps the ID after its machine has gone.
     if (attachment.status) return undefined;
-    const instanceId = attachment.spec.forProvider.instanceId ?? this.#resolve(attachment);
+    const machine = attachment.spec.forProvider.instanceId ? undefined : this.#resolve(attachment);
+    const instanceId = attachment.spec.forProvider.instanceId ?? machine?.status.atProvider.id;
     if (instanceId === undefined) return this.clock.now + RETRY_MS;
     this.api.patch(attachment, {
       metadata: { finalizers: ['provider'] },
-      spec: { forProvider: { instanceId } },
+      spec: { forProvider: { instanceId, instanceIdRef: machine && { name: machine.metadata.name } } },
       status: { atProvider: { instanceId }, conditions: [{ type: 'Ready', status: 'True' }] },
     });
     return undefined;
   }
 
   /** Takes the first machine that matches, even one that is being deleted. */
-  #resolve(attachment: Body): string | undefined {
-    const { matchLabels = {} } = attachment.spec.forProvider.instanceIdSelector ?? {};
+  #resolve(attachment: Body): Body | undefined {
+    if (!attachment.spec.forProvider.instanceIdSelector) return undefined;
+    const { matchLabels = {} } = attachment.spec.forProvider.instanceIdSelector;
     const matches = (it: Body) => it.status?.atProvider?.id && hasLabels(it, matchLabels);
-    return this.api.ownedBy(ownerOf(attachment)).find(matches)?.status.atProvider.id;
+    return this.api.ownedBy(ownerOf(attachment)).find(matches);
   }
 }

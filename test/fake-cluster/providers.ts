@@ -28,6 +28,7 @@ export interface Server {
   /** When the boot, the wipe or the deletion that is under way ends. */
   busyUntil?: number;
   isBeingDeleted?: boolean;
+  isImported?: boolean;
   /** The generation of the object that its status describes. */
   generation?: number;
   hostState?: HostState;
@@ -58,6 +59,8 @@ export function addressOfMachine(object: Body): string {
 export class Providers extends Controller {
   /** By the object's UID. */
   readonly servers = new Map<string, Server>();
+  /** The machines that the cloud had before Crossplane: the user data that each runs, by external name. */
+  readonly existing = new Map<string, string>();
   readonly #machines = new Map<string, Body>();
 
   constructor(api: ApiServer, clock: Clock) {
@@ -118,12 +121,29 @@ export class Providers extends Controller {
     return undefined;
   }
 
+  /** Returns whether the machine exists or may be created. Terraform cannot read an imported machine's user data. */
+  #lookFor(object: Body, server: Server): boolean {
+    const runs = this.existing.get(object.metadata.annotations?.['crossplane.io/external-name']);
+    if (runs !== undefined) {
+      Object.assign(server, { runs, boots: 1, isImported: true });
+      if (object.kind === 'InstanceV2') server.upjet = { userData: undefined };
+      return true;
+    }
+    if ((object.spec.managementPolicies ?? ['*']).some((it: string) => it === '*' || it === 'Create'))
+      return true;
+    const message = 'observe failed: external resource does not exist';
+    const conditions = [{ type: 'Synced', status: 'False', reason: 'ReconcileError', message }];
+    this.api.patch(object, { status: { conditions } });
+    return false;
+  }
+
   #run(object: Body, server: Server): number | undefined {
+    if (server.runs === undefined && !this.#lookFor(object, server)) return undefined;
     if (server.runs === undefined || rebootsOnWrite(object)) {
       // Upjet reads a missing Secret as empty. The other providers wait for it.
       const content = this.contentOf(object) ?? (/\.jet\.|upbound/.test(object.apiVersion) ? '' : undefined);
       if (content === undefined && server.runs === undefined) return this.clock.now + RETRY_MS;
-      if (content !== undefined && content !== server.runs) {
+      if (content !== undefined && content !== server.runs && !(server.isImported && content === '')) {
         Object.assign(server, { runs: content, boots: server.boots + 1, busyUntil: this.later() });
         if (object.kind === 'InstanceV2') server.upjet = { userData: object.spec.forProvider.userData };
         this.#report(object, server, false);

@@ -16,6 +16,8 @@ const MAX_ROUNDS = 400;
 export const markOf = (object: Body, name: string): string | undefined =>
   object.metadata.annotations?.[`${GROUP}/${name}`];
 export const isTicket = (object: Body) => object.metadata.labels?.[`${GROUP}/budget`] !== undefined;
+/** A ticket that belongs to no budget, for a machine that went outside a turn. */
+export const isRecreation = (object: Body) => object.metadata.labels?.[`${GROUP}/recreation`] !== undefined;
 /** `drain` or `verify` for a hook, and undefined for any other object. */
 export const stepOf = (object: Body): string | undefined => object.metadata.labels?.[`${GROUP}/step`];
 export const conditionOf = (xr: Body, type: string): Body | undefined =>
@@ -116,6 +118,20 @@ export class World {
     }
     this.events.push(...(step.value?.response.results ?? []));
     return step.value;
+  }
+
+  /** Moves the clock on. Like Crossplane, it reconciles when a turn is to make its provider look again. */
+  async pass(milliseconds: number): Promise<void> {
+    const end = this.clock.now + milliseconds;
+    const rechecks = this.tickets().map(({ data }) => {
+      const settle = data.settleSeconds * 1000;
+      return Date.parse(data.readySince) + settle - Math.min(60_000, settle / 2);
+    });
+    for (const time of rechecks.filter((it) => it > this.clock.now && it < end).sort()) {
+      this.clock.now = time;
+      await this.settle();
+    }
+    this.clock.now = end;
   }
 
   /** Lets Crossplane and the providers work, with the clock stopped, until nothing more is written. */

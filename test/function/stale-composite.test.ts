@@ -37,7 +37,7 @@ describe.each(['InstanceV2', 'ORC'])('a turn of an %s ends', (kind) => {
     references.set(xr.metadata.uid, kept);
 
     await world.settle();
-    world.clock.now += 60_000;
+    await world.pass(60_000);
     await world.settle();
     expect(world.tickets()).toEqual([]);
     expect(conditionOf(world.composites()[0], 'UserDataCurrent').reason).toBe('UpToDate');

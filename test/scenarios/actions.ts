@@ -92,8 +92,8 @@ export const ACTIONS = {
     world.api.validations.set('That kind is refused.', (object) => object.kind !== kind);
   },
   /** Moves the clock on. */
-  seconds({ world }: Stage, seconds: number) {
-    world.clock.now += seconds * 1000;
+  async seconds({ world }: Stage, seconds: number) {
+    await world.pass(seconds * 1000);
     world.runControllers();
   },
 };

@@ -21,6 +21,49 @@ export const CLUSTER_ACTIONS = {
   deleteHook(stage: Stage, step: string) {
     for (const hook of hooksOf(stage, step)) stage.world.api.delete(hook);
   },
+  /** Machines that the cloud has already: the user data that each runs, by external name. */
+  cloud({ world }: Stage, machines: Record<string, string>) {
+    for (const [name, runs] of Object.entries(machines)) world.providers.existing.set(name, runs);
+  },
+  /** Objects that somebody creates outside Crossplane, written like `machines`. */
+  create(stage: Stage, objects: Body[]) {
+    for (const object of objects) stage.world.api.apply(stage.resourceOf(object));
+    stage.world.runControllers();
+  },
+  /** Merges this into the status of a step's hooks. */
+  hookStatus(stage: Stage, statuses: Record<string, Body>) {
+    for (const [step, status] of Object.entries(statuses))
+      for (const hook of hooksOf(stage, step)) stage.world.api.patch(hook, { status });
+  },
+  /** A machine goes, finalizers and all, between two reconciles. */
+  vanish(stage: Stage, name: string) {
+    stage.world.api.finalize(stage.find(name));
+  },
+  /** A machine goes after Crossplane has observed it, and before it applies it. */
+  async vanishDuringReconcile(stage: Stage, name: string) {
+    const { world } = stage;
+    const { call } = world;
+    const object = stage.find(name);
+    world.call = (request, now) => {
+      world.api.finalize(object);
+      return call(request, now);
+    };
+    await world.reconcile(stage.xr);
+    world.call = call;
+  },
+  /** Deletes objects, and creates them again as a backup tool does. They get new UIDs. */
+  restore(stage: Stage, names: string[]) {
+    const { api, providers } = stage.world;
+    for (const object of names.map((name) => stage.find(name))) {
+      api.finalize(object);
+      const { uid, ...metadata } = object.metadata;
+      const copy = api.apply(
+        { ...object, metadata: { ...metadata, creationTimestamp: api.timestamp() } },
+        'velero',
+      );
+      if (providers.servers.has(uid)) providers.servers.set(copy.metadata.uid, providers.servers.get(uid));
+    }
+  },
   restart(stage: Stage, name: string) {
     stage.world.providers.restart(stage.find(name));
   },
@@ -68,6 +111,10 @@ export const CLUSTER_EXPECTATIONS = {
   /** Some of the XR's status. */
   status(stage: Stage, status: Body) {
     expect(stage.xr.status).toMatchObject(status);
+  },
+  /** Some of the one hook. */
+  hook({ world }: Stage, fields: Body) {
+    expect(world.hooks()).toMatchObject([fields]);
   },
   /** As `machine step`. */
   hooks({ world }: Stage, hooks: string[]) {

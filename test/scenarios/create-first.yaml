@@ -66,7 +66,8 @@
   - put: {Secret boot: A}
   - put: {Secret boot: B}
   - {put: {Secret boot: null}, seconds: 600, then: {happened: []}}
-  - {put: {Secret boot: B}, then: {happened: [-server], machines: {server: {runs: B}}}}
+  - put: {Secret boot: B}
+  - {seconds: 30, then: {happened: [-server], machines: {server: {runs: B}}}}
 
 - name: a successor that is deleted by hand is made and proved again
   input: *slow

@@ -1,7 +1,7 @@
 // What a scenario's `then` can ask.
 import { expect } from '@jest/globals';
 import { isTerminating, resourceName } from '../fake-cluster/objects.js';
-import { conditionOf, isTicket, markOf, stepOf } from '../fake-cluster/world.js';
+import { conditionOf, isRecreation, isTicket, markOf, stepOf } from '../fake-cluster/world.js';
 import { unwrapped } from '../support/kinds/decoding.js';
 import { guestOf, rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
@@ -70,7 +70,7 @@ export const EXPECTATIONS = {
     const happened = writes.flatMap(({ before, after }) => {
       const object = after ?? before;
       const name = stepOf(object) ? `${markOf(object, 'machine')} ${stepOf(object)}` : resourceName(object);
-      if (!name || isTicket(object) || object.kind === 'Secret') return [];
+      if (!name || isTicket(object) || isRecreation(object) || object.kind === 'Secret') return [];
       const subject = name.startsWith('userdata-next-') ? 'successor' : name;
       if (!before) return `+${subject}`;
       const isDeleted = !isTerminating(before) && (!after || isTerminating(after));

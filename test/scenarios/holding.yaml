@@ -41,7 +41,7 @@
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: B}
-    then: {says: Delete it and it comes back new, machines: {server: {has: A, marked: true}}}
+    then: {says: Delete its object and it comes back new, machines: {server: {has: A, marked: true}}}
   - put: {Secret boot: null}
     then: {machines: {server: {has: A, marked: true}}}
   - put: {Secret boot: B}
@@ -128,7 +128,8 @@
   - delete: server
     then: {current: Replacing, holdsXrUnready: true}
   - seconds: 30
-    then: {current: UpToDate, holdsXrUnready: false, machines: {server: {created: 2}}}
+    then: {current: Replacing, holdsXrUnready: false, machines: {server: {created: 2}}}
+  - {seconds: 30, then: {current: UpToDate}}
 
 - name: a machine that holds the wanted content is adopted without a word
   xr: {}

@@ -187,9 +187,18 @@
   input: {machines: [{onChange: Replace, settle: 0s, hooks: *plain}]}
   steps:
   - {put: {Secret boot: A}, invalidKind: Job}
-  - {put: {Secret boot: B}, then: {stalled: Blocked, happened: []}}
+  - {put: {Secret boot: B}, then: {stalled: false, happened: []}}
+  - {seconds: 2, then: {stalled: false, happened: []}}
+  - {seconds: 8, then: {stalled: Blocked, happened: []}}
   - {seconds: 15, then: {stalled: Blocked, happened: []}}
   - {invalidKind: null, seconds: 15, then: {current: UpToDate}}
+
+- name: an error that passes is no stall
+  input: {machines: [{onChange: Replace, settle: 0s, hooks: *plain}]}
+  steps:
+  - {put: {Secret boot: A}, invalidKind: Job}
+  - {put: {Secret boot: B}, then: {stalled: false, current: Replacing, says: pauses for a moment}}
+  - {invalidKind: null, seconds: 2, then: {current: UpToDate}}
 
 - name: a Job does not delete itself
   input: {machines: [{onChange: Replace, hooks: {verify: {manifest: {apiVersion: batch/v1, kind: Job, spec: {backoffLimit: 1, ttlSecondsAfterFinished: 0}}}}}]}

@@ -26,10 +26,10 @@ export async function play({ steps, ...scenario }: Body, prepare?: (stage: Stage
   for (const [index, { then = {}, ...actions }] of steps.entries()) {
     try {
       stage.writes.length = 0;
-      run(ACTIONS, stage, actions);
+      await run(ACTIONS, stage, actions);
       await stage.world.settle();
       expectSoundResponses(stage);
-      run(EXPECTATIONS, stage, then);
+      await run(EXPECTATIONS, stage, then);
     } catch (error) {
       error.message = `In step ${index + 1}: ${error.message}`;
       throw error;
@@ -37,10 +37,10 @@ export async function play({ steps, ...scenario }: Body, prepare?: (stage: Stage
   }
 }
 
-function run(table: Body, stage: Stage, fields: Body) {
+async function run(table: Body, stage: Stage, fields: Body) {
   for (const [name, argument] of Object.entries(fields)) {
     if (!Object.hasOwn(table, name)) throw new Error(`Unknown: ${name}`);
-    table[name](stage, argument);
+    await table[name](stage, argument);
   }
 }
 

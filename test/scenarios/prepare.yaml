@@ -134,7 +134,7 @@
   steps:
   - put: {Secret boot: A}
   - seconds: 30
-  - {delete: server, put: {Secret boot: B}, then: {synced: true, current: Replacing, secrets: [team-a], pinned: [server]}}
+  - {delete: server, put: {Secret boot: B}, then: {synced: true, current: Replacing, machines: {dying: {has: A}}}}
   - seconds: 30
     then: {machines: {server: {runs: B, created: 2}}}
 

@@ -1,7 +1,8 @@
 import { merge } from '../fake-cluster/api-server.js';
 import { attachmentTo } from '../fake-cluster/attachments.js';
 import { resourceName } from '../fake-cluster/crossplane.js';
-import { World } from '../fake-cluster/world.js';
+import { markOf, World } from '../fake-cluster/world.js';
+import { reportsReady } from '../real/support/machine-status.js';
 import { inObject, kindRow, machineOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 
@@ -33,6 +34,7 @@ export class Stage {
   readonly created = new Map<string, number>();
   /** Every write during the current step. `after` is undefined once the object is gone. */
   readonly writes: { before?: Body; after?: Body }[] = [];
+  readonly #scope: string;
   #xr: Body;
 
   constructor({
@@ -49,8 +51,11 @@ export class Stage {
     this.machines = machines;
     const compose = (_: Body, observed: Record<string, Body>) =>
       Object.fromEntries(
-        Object.entries(this.machines).map(([name, it]) => [name, resourceOf(it, scope, observed)]),
+        Object.entries(this.machines)
+          .filter(([, it]) => isWanted(it, observed))
+          .map(([name, it]) => [name, this.resourceOf(it, observed)]),
       );
+    this.#scope = scope;
     this.world = new World({ compose, input, credentials }, { version: crossplane });
     for (const controller of this.world.controllers) controller.delay = () => bootSeconds * 1000;
     this.world.api.watchers.push((before, after) => {
@@ -73,9 +78,10 @@ export class Stage {
     this.#xr = xr;
   }
 
-  /** By composition resource name, or `ticket`, `secret` or `successor` for the XR's first. */
+  /** By composition resource name, or `ticket`, `secret`, `dying` or `successor` for the XR's first. */
   find(name: string): Body | undefined {
     if (name === 'ticket') return this.world.tickets()[0];
+    if (name === 'dying') return this.world.composedBy(this.xr).find((it) => it.metadata.deletionTimestamp);
     if (name === 'successor') {
       const isSuccessor = (it: Body) =>
         resourceName(it).startsWith('userdata-next-') && !it.metadata.deletionTimestamp;
@@ -84,15 +90,27 @@ export class Stage {
     return name === 'secret' ? this.secrets()[0] : this.world.resource(this.xr, name);
   }
 
+  resourceOf(given: Body, observed: Record<string, Body> = {}): Body {
+    return resourceOf(given, this.#scope, observed);
+  }
+
   secrets(): Body[] {
-    return this.world.api
-      .all()
-      .filter((it) => /^userdata-(?!ticket-|next-|drain-|verify-)/.test(resourceName(it) ?? ''));
+    return this.world.api.all().filter((it) => markOf(it, 'content-hash') !== undefined);
   }
 }
 
+function isWanted({ whileObserved, whileReady }: Body, observed: Record<string, Body>): boolean {
+  if (whileReady) return whileReady in observed && reportsReady(observed[whileReady]);
+  return !whileObserved || whileObserved in observed;
+}
+
 function resourceOf(given: Body, scope: string, observed: Record<string, Body>): Body {
-  const { is, wrapped, attachedTo, addressOf, ...fields } = given;
+  const { is, wrapped, attachedTo, addressOf, withIdOf, ...rest } = given;
+  const fields = merge(rest, undefined, { whileObserved: null, whileReady: null });
+  if (withIdOf)
+    return merge(fields, undefined, {
+      spec: { forProvider: { instanceId: observed[withIdOf]?.status?.atProvider?.id } },
+    });
   if (attachedTo) return attachmentTo(attachedTo);
   if (addressOf) {
     const address = observed[addressOf]?.status?.atProvider?.accessIpV4 ?? '';

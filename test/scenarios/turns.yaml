@@ -173,21 +173,24 @@
   - put: {Secret boot: B}
     then: {says: kubectl annotate --overwrite -n team-a server.example.org/web, machines: {device: {has: A}}}
 
-- name: Reinstall keeps the hardware, and its option stays on
+- name: Reinstall keeps the hardware, and its option is on only during the turn
   scope: Claimed
-  input: {machines: [{onChange: Reinstall, settle: 0s}]}
+  input: {machines: [{onChange: Reinstall, settle: 5s}]}
   machines: {device: {is: jet}}
   steps:
   - put: {Secret boot: A}
     then: {machines: {device: {forProvider: [billingCycle, hostname, metro, operatingSystem, plan, userDataSecretRef]}}}
-  - put: {Secret boot: B}
+  - {put: {Secret boot: B}, then: {machines: {device: {spec: {forProvider: {reinstall: {enabled: true}}}}}}}
+  - seconds: 5
     then:
       current: UpToDate
       secrets: [crossplane-system]
       machines: &reinstalled
-        device: {runs: B, created: 1, boots: 2, marked: false, spec: {forProvider: {reinstall: {enabled: true}}}}
+        device: {runs: B, created: 1, boots: 2, marked: false, spec: {forProvider: {reinstall: {enabled: false}}}}
   - input: null
     then: {machines: *reinstalled}
+  - machines: {device: {is: jet, spec: {forProvider: {reinstall: {enabled: true}}}}}
+    then: {machines: {device: {spec: {forProvider: {reinstall: {enabled: true}}}}}}
 
 - name: Update on AWS waits for a turn, since it restarts the machine
   input: {machines: [{onChange: Update}]}
@@ -222,13 +225,13 @@
   input: {machines: [{onChange: Replace, maxUnavailable: 9}]}
   machines:
     orphan: {is: InstanceV2, spec: {deletionPolicy: Orphan}}
-    observed: {is: InstanceV2, spec: {managementPolicies: [Observe]}}
-    uncreated: {is: InstanceV2, spec: {managementPolicies: [Observe, Delete]}}
-    imported: {is: InstanceV2, metadata: {annotations: {crossplane.io/external-name: i-1}}}
+    observed: {is: InstanceV2, metadata: &imported {annotations: {crossplane.io/external-name: i-1}}, spec: {managementPolicies: [Observe]}}
+    uncreated: {is: InstanceV2, metadata: *imported, spec: {managementPolicies: [Observe, Delete]}}
+    imported: {is: InstanceV2, metadata: *imported}
     paused: {is: InstanceV2}
     used: {is: InstanceV2}
   steps:
-  - put: {Secret boot: A}
+  - {put: {Secret boot: A}, cloud: {i-1: A}}
   - put: {Secret boot: B}
     patch:
       paused: {metadata: {annotations: {crossplane.io/paused: 'true'}}}

@@ -9,8 +9,8 @@ import { recordingsOf, type Step } from './recording.js';
 import { objectsIn, restore } from './snapshot.js';
 import { storedFields } from './stored-fields.js';
 
-/** Equinix's reinstall option is turned off outside a turn, and `pending` only reports. */
-const MAY_CHANGE = ['state.reinstalls', 'state.pending'];
+/** These only report. A turn whose `settle` has passed shows that step again while it asks a slow provider to look. */
+const MAY_CHANGE = ['state.pending', 'ticket.state', 'ticket.since'];
 /** These would confirm a guess at what a Secret holds, so they may go or become opaque. */
 const REVEALING = ['state.digests', 'ticket.secretName'];
 
@@ -44,6 +44,8 @@ const missing = (wanted: string[], found: string[]) => wanted.filter((it) => !fo
 
 describe.each(recordingsOf('turns'))('$path', ({ steps }) => {
   const isOpaque = mayBeOpaque(steps[0]);
+  const tickets = steps.flatMap(objectsIn).filter(isTicket);
+  const settleSeconds = Math.max(0, ...tickets.map(({ data }) => Number(data.settleSeconds)));
 
   test.each(steps)('opens whole at step $step, and runs to its end', async (step) => {
     // The next step holds what the release itself made of this one.
@@ -59,7 +61,7 @@ describe.each(recordingsOf('turns'))('$path', ({ steps }) => {
     const { happened, ends, mostDown } = step.outcome;
     expect(outcome).toEqual({ happened, ends, mostDown });
     // It would end sooner if the time that the machine has settled for were misread.
-    expect(waited).toBeGreaterThanOrEqual(step.outcome.waited);
+    expect(waited).toBeGreaterThanOrEqual(Math.min(step.outcome.waited, settleSeconds));
     // A machine that has not been reinstalled may keep the Secret that it booted with.
     const spare = ends.web === 'ReinstallRequired' ? 1 : 0;
     expect(secrets).toBeGreaterThanOrEqual(step.outcome.secrets);

@@ -5,7 +5,7 @@ export type MachineAction =
   /** Leave it out of the desired state. Crossplane then deletes it, or does not create it. */
   | { readonly type: 'Omit' }
   /**
-   * Keep its user data as observed. Without `annotations`, those stay as observed too. With `withoutImage`,
+   * Keep its user data as observed, which is none if it is not observed. Without `annotations`, those stay as observed too. With `withoutImage`,
    * its controller wipes it: see `Kind.reprovision`.
    */
   | {

@@ -1,5 +1,6 @@
 import type { Entry } from '../../input/index.js';
 import type { Composite } from '../../model/composite.js';
+import { onceFor } from '../../model/once.js';
 import { APPROVE_ANNOTATION, digest } from '../../model/names.js';
 import { annotationOf, groupOf, kindOf, nameOf } from '../../model/object.js';
 import { isSet } from '../../model/value.js';
@@ -15,7 +16,25 @@ export interface Approval {
 export interface Change {
   readonly installed: string | undefined;
   readonly desired: string;
-  readonly sourceTokens?: readonly string[];
+  readonly sourceTokens?: readonly string[] | undefined;
+}
+
+/** A tenant writes the annotation. This holds a token for each of more machines than fit in one XR. */
+const MAX_ANNOTATION_LENGTH = 65_536;
+
+const annotationOn = ({ body }: Composite) => annotationOf(body, APPROVE_ANNOTATION) ?? '';
+
+const tokensOn = onceFor((composite: Composite) => {
+  const tokens = approvalProblem(composite) ? [] : annotationOn(composite).split(',');
+  return new Set(tokens.map((token) => token.trim()));
+});
+
+const tokensIn = onceFor((entry: Entry) => new Set(entry.approve));
+
+export function approvalProblem(composite: Composite): string | undefined {
+  return annotationOn(composite).length > MAX_ANNOTATION_LENGTH
+    ? `The approve annotation is ignored, because it is longer than ${MAX_ANNOTATION_LENGTH} characters. Remove the tokens of changes that have been made.`
+    : undefined;
 }
 
 /** A token depends on the change alone, so one token approves the same change on any number of machines. */
@@ -25,13 +44,9 @@ export function approvalFor(
   composite: Composite,
 ): Approval {
   const token = digest(installed ?? '', desired);
-  const given = [...tokensOn(composite), ...(entry.approve ?? [])];
-  const hasSourceTokens = sourceTokens.length > 0 && sourceTokens.every((it) => given.includes(it));
-  return { token, sourceTokens, granted: given.includes(token) || hasSourceTokens };
-}
-
-function tokensOn({ body }: Composite): string[] {
-  return (annotationOf(body, APPROVE_ANNOTATION)?.split(',') ?? []).map((token) => token.trim());
+  const isGiven = (it: string) => tokensOn(composite).has(it) || tokensIn(entry).has(it);
+  const hasSourceTokens = sourceTokens.length > 0 && sourceTokens.every(isGiven);
+  return { token, sourceTokens, granted: isGiven(token) || hasSourceTokens };
 }
 
 /**

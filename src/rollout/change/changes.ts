@@ -1,4 +1,5 @@
 import type { Content } from '../../model/recipe.js';
+import type { DesiredContent } from '../machine.js';
 import type { ReadableAnnotations, State } from '../store/annotations.js';
 
 /** How a machine's desired content differs from the content that it was installed with. */
@@ -9,9 +10,11 @@ export interface Changes {
   readonly sourceTokens: readonly string[];
   /** Which parts and values have `ignoreChanges` is different, and no part that counts was edited. */
   readonly onlyIgnoreChanges: boolean;
+  /** A part that has changed, or may have, has a warning. */
+  readonly hasWarning: boolean;
 }
 
-const UNKNOWN: Changes = { names: [], sourceTokens: [], onlyIgnoreChanges: false };
+const UNKNOWN = { names: [], sourceTokens: [], onlyIgnoreChanges: false };
 
 /** Enough of a hash to tell which content the digests describe. */
 const shortHash = (hash: string) => hash.slice(3, 15);
@@ -40,10 +43,14 @@ export function digestsToStore(content: Content): NonNullable<State['digests']> 
   return digests;
 }
 
-export function changesSince({ hash, state }: ReadableAnnotations, content: Content): Changes {
+export function changesSince(
+  { hash, state }: ReadableAnnotations,
+  { content, recipe }: DesiredContent,
+): Changes {
   const before = state?.digests;
   // A person may have set `hash` since the digests were stored.
-  if (hash === undefined || before?.of !== shortHash(hash)) return UNKNOWN;
+  if (hash === undefined || before?.of !== shortHash(hash))
+    return { ...UNKNOWN, hasWarning: content.warnedParts.length > 0 };
   const now = digestsToStore(content);
   const earlier = new Map(before.parts);
   const edited = now.parts.filter(
@@ -54,7 +61,13 @@ export function changesSince({ hash, state }: ReadableAnnotations, content: Cont
     ...(before.values === now.values ? [] : ['values']),
     ...(before.settings === now.settings && !ignoresOthers ? [] : ['settings']),
   ];
+  const templates = Object.values(recipe.parts).flatMap((parts) => parts?.filter((it) => it.template) ?? []);
+  const affected = [
+    ...edited.map(([name]) => name),
+    ...(before.values === now.values ? [] : templates.map((it) => it.name)),
+  ];
   return {
+    hasWarning: content.warnedParts.some((name) => affected.includes(name)),
     names: [...edited.map(([name]) => name), ...others],
     sourceTokens: others.length === 0 ? edited.map(([, digest]) => digest) : [],
     onlyIgnoreChanges: ignoresOthers && edited.length === 0 && before.settings === now.settings,

@@ -1,4 +1,5 @@
 import { formatFieldPath } from '../../model/field-path.js';
+import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
 import { nameOf, nonEmpty } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { ManagedMachine } from '../machine.js';
@@ -16,7 +17,7 @@ export function whyNotCreateFirst({ entry, body, kind }: ManagedMachine, live: V
 }
 
 const EXCLUSIVE_ON_ANY_KIND = [
-  ['metadata', 'annotations', 'crossplane.io/external-name'],
+  ['metadata', 'annotations', EXTERNAL_NAME_ANNOTATION],
   // A provider creates nothing until it can write that Secret, which the old machine controls.
   ['spec', 'writeConnectionSecretToRef', 'name'],
 ];

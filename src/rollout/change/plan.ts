@@ -2,11 +2,13 @@ import type { Act } from '../../kinds/index.js';
 import { formatFieldPath } from '../../model/field-path.js';
 import type { Value } from '../../model/value.js';
 import { hold, OMIT, type MachineAction } from './action.js';
-import { isUnmanaged, stateOf, type ReadableAnnotations, type State } from '../store/annotations.js';
+import { isUnmanaged, lastingStateOf, type ReadableAnnotations, type State } from '../store/annotations.js';
 import { approvalFor, type Approval } from './approval.js';
 import { changesSince, digestsToStore, type Changes } from './changes.js';
-import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
-import { disruptionBy, isAlwaysWritten, whyBlocked } from './policy.js';
+import { whyNotRead, type DesiredContent, type ManagedMachine, type ReconcileContext } from '../machine.js';
+import { whyNotDetachable } from './bound-resources.js';
+import { canObserveOnly, existsInCloud, namesCloudMachine } from './import.js';
+import { disruptionBy, isAlwaysWritten, lacksPolicy, whyBlocked } from './policy.js';
 import { rebuildRequests } from './rebuild.js';
 import { holdsSameBytes } from './same-bytes.js';
 import type { ApprovalCause, MachineStatus } from '../report/status.js';
@@ -55,18 +57,20 @@ export function planMachine(machine: ManagedMachine, context: ReconcileContext):
   const { desired, observed, live, annotations, holdsDesired } = machine;
   if (!observed) {
     if (desired.status !== 'Resolved') return { action: OMIT, status: { state: 'NotCreated' } };
-    return { action: creation(machine, desired, context), status: CURRENT };
+    return planAbsent(machine, desired, context);
   }
   // New content would be lost on an object that is being deleted, and some API servers refuse it.
   if (!live) return { action: hold(), status: { state: 'Terminating' } };
   if (annotations.unreadable) return { action: hold(), status: { state: 'Unreadable' } };
   if (desired.status !== 'Resolved') return { action: hold(), status: { state: 'Held' } };
 
+  if (annotations.state?.importing && !existsInCloud(live))
+    return planImport(machine, live, desired, context);
   if (isUnmanaged(annotations)) {
     if (holdsDesired === undefined) return { action: hold(), status: { state: 'Adopting' } };
     if (holdsDesired) return { action: hold(installing(machine, desired, context)), status: CURRENT };
   }
-  const state = { ...stateOf(annotations), changing: undefined, pending: undefined };
+  const state = lastingStateOf(annotations);
   const known = { machine, live, annotations, state, desired, context };
   const act = disruptionBy(machine.entry.onChange, machine.kind);
   const wantsRebuild = rebuildRequests(machine.name, context.composite).some(
@@ -79,6 +83,38 @@ export function planMachine(machine: ManagedMachine, context: ReconcileContext):
   if (runsDesired(known)) plan = rebuilds ? planRebuild(known, act) : planCurrent(known);
   else plan = machine.entry.onChange === 'Ignore' ? planIgnored(known) : planOutdated(known, act);
   return wantsRebuild && !rebuilds ? { ...plan, ignoresRebuild: true } : plan;
+}
+
+function planAbsent(
+  machine: ManagedMachine,
+  desired: DesiredContent,
+  context: ReconcileContext,
+): MachinePlan {
+  const status = { state: 'Importing' } as const;
+  if (lacksPolicy(machine.body, 'Create')) return { action: hold({}), status };
+  if (namesCloudMachine(machine, context)) {
+    if (canObserveOnly(machine, context)) return { action: hold({ state: { importing: true } }), status };
+    // This provider may find the machine or create it, so it gets the content, but no hash that says it runs that.
+    const annotations = { reinstall: desired.content.hash, state: writing(machine, desired) };
+    if (machine.kind.cloudAssignsId)
+      return { action: { type: 'Write', annotations, fallback: OMIT }, status };
+  }
+  return { action: creation(machine, desired, context), status: CURRENT };
+}
+
+/** The provider has not found the machine, or has not looked yet. */
+function planImport(
+  machine: ManagedMachine,
+  live: Value,
+  desired: DesiredContent,
+  context: ReconcileContext,
+): MachinePlan {
+  if (namesCloudMachine(machine, context)) {
+    if (existsInCloud(live) === undefined) return { action: hold(), status: { state: 'Importing' } };
+    if (machine.kind.cloudAssignsId) return { action: hold(), status: { state: 'ImportNotFound' } };
+  }
+  const annotations = installing(machine, desired, context);
+  return { action: { type: 'Write', annotations, fallback: hold() }, status: CURRENT };
 }
 
 /** The action that creates a machine, or its successor, with the desired content. */
@@ -134,7 +170,7 @@ function planIgnored({ annotations, state, desired }: LiveMachine): MachinePlan 
   return {
     action: hold({ hash: annotations.hash, state: annotations.state && state }),
     status: { state: 'Ignored' },
-    changed: changesSince(annotations, desired.content).names,
+    changed: changesSince(annotations, desired).names,
   };
 }
 
@@ -142,7 +178,7 @@ function planOutdated(known: LiveMachine, disruption: Act | undefined): MachineP
   const { machine, annotations, state, desired } = known;
   const { kind, entry } = machine;
   const { hash } = desired.content;
-  const changes = changesSince(annotations, desired.content);
+  const changes = changesSince(annotations, desired);
   const changed = changes.names;
   const held = hold({ hash: annotations.hash, reinstall: isAlwaysWritten(kind) ? undefined : hash, state });
   // After a revert the machine may run the desired content already, with only its spec left to put back.
@@ -161,8 +197,9 @@ function planOutdated(known: LiveMachine, disruption: Act | undefined): MachineP
 }
 
 function planTurn(known: LiveMachine, act: Act, held: MachineAction): MachinePlan {
-  const { machine, live } = known;
-  const cause = whyBlocked(machine, live, act) ?? whyNotCreateFirst(machine, live);
+  const { machine, live, context } = known;
+  const cause =
+    whyBlocked(machine, live, act) ?? whyNotCreateFirst(machine, live) ?? whyNotDetachable(machine, context);
   if (cause) return { action: held, status: { state: 'Blocked', cause } };
   const action = act === 'Delete' ? OMIT : rewrite(known, held, act);
   return { action: held, status: { state: 'Due' }, unchanged: held, disruption: { act, action } };
@@ -171,12 +208,19 @@ function planTurn(known: LiveMachine, act: Act, held: MachineAction): MachinePla
 /** A write that disrupts nothing, and so needs no turn. */
 function planWrite(known: LiveMachine, held: MachineAction, changed: readonly string[]): MachinePlan {
   const { machine, annotations, context } = known;
+  if (lacksPolicy(machine.body, 'Update'))
+    return {
+      action: held,
+      status: { state: 'Blocked', cause: 'its managementPolicies lack Update' },
+      changed,
+    };
   const announced = hold({
     ...(held.type === 'Hold' && held.annotations),
     state: { ...known.state, changing: true },
   });
-  // Under Annotate nothing depends on the spec, so a stale apply that puts the old content back does no harm.
-  const mustAnnounce = machine.entry.onChange !== 'Annotate' && !context.composite.local;
+  // A stale apply can put the old content back. Under Annotate that does no harm, unless it undoes an approval.
+  const { onChange, approval } = machine.entry;
+  const mustAnnounce = (onChange !== 'Annotate' || approval === 'Manual') && !context.composite.local;
   if (mustAnnounce && !annotations.state?.changing)
     return { action: announced, status: { state: 'AwaitingWrite' }, unchanged: held, changed };
 
@@ -217,8 +261,10 @@ function approvalCause(known: LiveMachine, changes: Changes): ApprovalCause | un
   if (annotations.hash === undefined || state.written === undefined) return 'Adoption';
   if (hasLostPart(known)) return 'LostPart';
   if (changes.onlyIgnoreChanges && disruptionBy(machine.entry.onChange, machine.kind)) return 'IgnoreChanges';
-  if (machine.entry.approval === 'Manual' && machine.entry.onChange !== 'Annotate') return 'Manual';
-  return undefined;
+  const hasEffect = machine.kind.role === 'Template' || disruptionBy(machine.entry.onChange, machine.kind);
+  if (hasEffect && whyNotRead(machine)) return 'NotRead';
+  if (hasEffect && changes.hasWarning) return 'Warning';
+  return machine.entry.approval === 'Manual' ? 'Manual' : undefined;
 }
 
 function onceApproved(

@@ -1,6 +1,7 @@
 // Which onChange policies a kind supports, how each disrupts a machine, and what blocks that.
 import type { Entry } from '../../input/index.js';
 import { manifestOf, type Act, type Kind } from '../../kinds/index.js';
+import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
 import { annotationOf, labelOf } from '../../model/object.js';
 import { Problem } from '../../model/problem.js';
 import { isSet, type Value } from '../../model/value.js';
@@ -63,19 +64,24 @@ export function whyBlocked(machine: Machine, live: Value, act: Act): string | un
 }
 
 function whyNoSuccessor({ kind, body }: Machine, live: Value): string | undefined {
-  if (kind.cloudAssignsId && annotationOf(body, 'crossplane.io/external-name'))
+  if (kind.cloudAssignsId && annotationOf(body, EXTERNAL_NAME_ANNOTATION))
     return 'the Composition sets its crossplane.io/external-name, which its successor cannot have';
   return kind.blocksSuccessor?.(body, live);
 }
 
 function crossplaneBlock(object: Value, act: Act): string | undefined {
   if (annotationOf(object, 'crossplane.io/paused') === 'true') return 'it is paused';
-  const policies = object.at(['spec', 'managementPolicies']);
-  const allowed = isSet(policies) ? policies.items().map((policy) => policy.text()) : ['*'];
-  const lacking = (act === 'Delete' ? ['Delete', 'Create'] : ['Update']).find((it) => !allowed.includes(it));
-  if (lacking && !allowed.includes('*')) return `its managementPolicies lack ${lacking}`;
+  const lacking = (act === 'Delete' ? ['Delete', 'Create'] : ['Update']).find((it) =>
+    lacksPolicy(object, it),
+  );
+  if (lacking) return `its managementPolicies lack ${lacking}`;
   if (act !== 'Delete') return undefined;
   if (object.at(['spec', 'deletionPolicy']).text() === 'Orphan') return 'its deletionPolicy is Orphan';
   if (labelOf(object, 'crossplane.io/in-use') === 'true') return 'a Usage protects it (crossplane.io/in-use)';
   return undefined;
+}
+
+export function lacksPolicy(object: Value, policy: string): boolean {
+  const policies = object.at(['spec', 'managementPolicies']);
+  return isSet(policies) && !policies.items().some((it) => it.text() === policy || it.text() === '*');
 }

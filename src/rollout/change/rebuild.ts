@@ -1,5 +1,6 @@
 import type { Composite } from '../../model/composite.js';
 import { matchesGlob } from '../../model/glob.js';
+import { onceFor } from '../../model/once.js';
 import { digest, REBUILD_ANNOTATION } from '../../model/names.js';
 import { annotationOf } from '../../model/object.js';
 
@@ -16,20 +17,17 @@ export function parseRebuild(annotation: string): { pattern: string; text: strin
 const MAX_ANNOTATION_LENGTH = 8192;
 const MAX_REQUESTS = 8;
 
-function itemsOn({ body }: Composite) {
+const itemsOn = onceFor(({ body }: Composite) => {
   const annotation = annotationOf(body, REBUILD_ANNOTATION) ?? '';
   return { annotation, items: annotation.length > MAX_ANNOTATION_LENGTH ? [] : parseRebuild(annotation) };
-}
-
-const itemsByComposite = new WeakMap<Composite, ReturnType<typeof parseRebuild>>();
+});
 
 /**
  * Digests of the texts that match a machine. It is due while one of them is not among those that it was built
  * with. So removing an item rebuilds nothing, and widening a pattern rebuilds only the newly matched machines.
  */
 export function rebuildRequests(machine: string, composite: Composite): string[] {
-  const items = itemsByComposite.get(composite) ?? itemsOn(composite).items;
-  itemsByComposite.set(composite, items);
+  const { items } = itemsOn(composite);
   if (items.length === 0) return [];
   const texts = new Set(items.filter(({ pattern }) => matchesGlob(pattern, machine)).map(({ text }) => text));
   return [...texts]

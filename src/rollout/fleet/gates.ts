@@ -16,7 +16,7 @@ export interface Candidate extends Planned {
 type Gate = (candidate: Candidate) => MachineStatus | undefined;
 
 const version: Gate = ({ context }) =>
-  context.composesNamespaced ? undefined : { state: 'RequiresVersion2' };
+  context.composesNamespaced() ? undefined : { state: 'RequiresVersion2' };
 
 /**
  * An XR that is known to be broken must not take up the budget that it shares with others. Other errors do not

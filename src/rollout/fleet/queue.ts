@@ -48,12 +48,12 @@ export function queueForTurn(turn: Queueing): Decision {
   if (!view) return { status, ticket: current && { ...ticket, phase: current.phase } };
   if (!current) {
     // Crossplane forgets a new ticket when it reconciles a stale XR, so one that is listed is taken up again.
-    const { namespace, name } = ticketAddress(machine.name, context);
+    const { namespace, name } = ticketAddress(ticket, context);
     const listed = view.own.find(({ address }) => address === `${namespace}/${name}`);
     if (listed?.phase === 'Admitted')
       return {
         status,
-        effects: { forgotten: forgottenTicket(machine, context) },
+        effects: { forgotten: forgottenTicket(ticket, context) },
         wakeAt: retryAt(turn, view),
       };
     if (listed) return { status, ticket };
@@ -95,7 +95,7 @@ function pollAt({ machine, context: { now } }: Queueing, view: QueueView): numbe
  * and a waiting XR costs no more reconciles than an idle one.
  */
 function retryAt({ machine, context: { now, composite, ttl } }: Queueing, view: QueueView): number {
-  const waited = now - (Date.parse(machine.annotations.state?.pending?.since ?? '') || now);
+  const waited = now - (Date.parse(machine.annotations.state?.queueingSince ?? '') || now);
   if (waited >= 2 * ttl) return now + ttl;
   const longest = Math.min(ttl, Math.max(8 * SECOND, 1.5 * waited, view.opensAt - now));
   const spread = parseInt(digest(composite.uid, String(now)).slice(0, 4), 16) / 0xffff;

@@ -22,12 +22,14 @@ const APPROVAL_CAUSES = {
   Adoption: 'it was not created by this function',
   LostPart: 'an optional part or value that it had has gone',
   IgnoreChanges: 'only ignoreChanges settings have changed, so it may not need a turn at all',
+  NotRead: 'it would not read that user data, as UserDataReady explains',
+  Warning: 'what has changed has a warning, which UserDataReady gives',
   Manual: 'approval is Manual',
 };
 
 export type ApprovalCause = keyof typeof APPROVAL_CAUSES;
 
-export type PrepareCause = 'NotSynced' | 'NotControlled' | 'SecretMissing' | 'NotRecorded';
+export type PrepareCause = 'NotSynced' | 'PassingError' | 'NotControlled' | 'SecretMissing' | 'NotRecorded';
 
 /** The states whose message is always the same. */
 const PLAIN = {
@@ -42,9 +44,17 @@ const PLAIN = {
     'SourceUnavailable',
     'left as it is until Crossplane fetches the Secret or ConfigMap that its spec names, which requires Crossplane 2.0.',
   ],
-  MayBeRenamed: [
+  Importing: [
     'SourceUnavailable',
-    'no longer in the Composition, but kept until the new machine of its kind can be created, in case it was renamed.',
+    'may exist in the cloud already, so it is only observed until its provider has found out. If this lasts, see its Synced condition.',
+  ],
+  ImportNotFound: [
+    'Blocked',
+    'its crossplane.io/external-name matches nothing in the cloud, so it is not created. Correct that annotation, or remove it to get a new machine.',
+  ],
+  Kept: [
+    'UpToDate',
+    'no longer in the Composition, but kept while another machine is absent or has a turn, in case it was renamed or depends on that one.',
   ],
   Terminating: ['Replacing', 'being deleted. It is then created again with the current user data.'],
   Unreadable: [
@@ -59,7 +69,7 @@ const PLAIN = {
     'AwaitingTurn',
     'its turn waits until the XR has the field at statusFieldPath, which its XRD must declare.',
   ],
-  Detaching: ['Replacing', 'its attachments (replaceWith) are being deleted.'],
+  Detaching: ['Replacing', 'its attachments are being deleted.'],
   Deleting: ['Replacing', 'its old object is being deleted.'],
   AwaitingDeletion: ['Replacing', 'its old object is being deleted.'],
   Creating: ['Replacing', 'its old object is gone, and it is created again once its user data is available.'],
@@ -70,7 +80,7 @@ const PLAIN = {
   HandingOver: ['Replacing', 'its successor is taking its place.'],
   CleaningUp: ['Replacing', 'its turn waits until the old machine, or a discarded successor, is gone.'],
   Restoring: ['Replacing', 'its change was withdrawn during its turn, so it is going back into service.'],
-  Attaching: ['Replacing', 'its attachments (replaceWith) are composed again once the old ones are gone.'],
+  Attaching: ['Replacing', 'its attachments are composed again once the old ones are gone.'],
   Releasing: ['Replacing', 'is ready, and its turn is ending.'],
   Removed: [
     'Replacing',
@@ -114,7 +124,11 @@ export interface MachineFacts {
 export interface StatusLine {
   readonly reason: CurrentReason;
   readonly message: string;
+  /** The message speaks of the machine's object, which must then be named: deleting it in the cloud does not work. */
+  readonly namesObject: boolean;
 }
+
+const DELETE_IT = 'its object and it comes back new';
 
 const NO_FACTS: MachineFacts = { onChange: '', changed: [], noun: 'machine', whyNotDelete: () => undefined };
 
@@ -122,7 +136,7 @@ export const reasonOf = (status: MachineStatus): CurrentReason => describeStatus
 
 export function describeStatus(status: MachineStatus, facts = NO_FACTS): StatusLine {
   const [reason, message] = reasonAndMessage(status, facts);
-  return { reason, message };
+  return { reason, message, namesObject: message.includes(DELETE_IT) };
 }
 
 function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly [CurrentReason, string] {
@@ -136,7 +150,7 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
       const cause = whyNotDelete();
       const advice = cause
         ? `It cannot be replaced while ${cause}.`
-        : 'Delete it and it comes back new, or choose another onChange.';
+        : `Delete ${DELETE_IT}, or choose another onChange.`;
       return ['ReinstallRequired', `${changed}, and the ${noun} still has the old user data. ${advice}`];
     }
     case 'Written':
@@ -178,7 +192,7 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
     case 'RequiresVersion2':
       return [
         'Blocked',
-        `${changed}, but a turn requires Crossplane 2.0.${comesBackNew() ? ' Delete it and it comes back new.' : ''}`,
+        `${changed}, but a turn requires Crossplane 2.0.${comesBackNew() ? ` Delete ${DELETE_IT}.` : ''}`,
       ];
     case 'Blocked':
       return ['Blocked', `${changed}, but ${onChange} cannot go ahead while ${status.cause}.`];
@@ -188,7 +202,7 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
         `${changed}, but the rollout would need a response of about ${(status.bytes / 2 ** 20).toFixed(1)} MiB, and Crossplane accepts 4 MiB. Make the user data smaller, or compose fewer machines in one XR.`,
       ];
     case 'SecretLost': {
-      const advice = comesBackNew() ? ', or delete it and it comes back new' : '';
+      const advice = comesBackNew() ? `, or delete ${DELETE_IT}` : '';
       return [
         'Blocked',
         `its Secret ${status.name} is gone, and the sources no longer give that content. Restore the sources${advice}.`,
@@ -227,6 +241,7 @@ const PREPARING: Record<PrepareCause, readonly [CurrentReason, string]> = {
     'Blocked',
     "its turn waits while the XR is not synced, because Crossplane might not be able to bring the machine back. See the XR's Synced condition and events.",
   ],
+  PassingError: ['Replacing', 'its turn pauses for a moment, because a reconcile of the XR has failed.'],
   NotControlled: [
     'Replacing',
     'its turn waits for Crossplane to restore its owner reference, without which it would not be deleted.',

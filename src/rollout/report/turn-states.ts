@@ -3,7 +3,7 @@ export const TURN_STATES = {
   // The old machine.
   Preparing: 'The turn checks that the machine can be built again.',
   Draining: 'The drain hook runs on the old machine.',
-  Detaching: 'The resources of replaceWith are deleted.',
+  Detaching: 'The attachments are deleted.',
   Deleting: 'The old machine is left out of the desired state.',
   AwaitingDeletion: 'Its provider is deleting it.',
   Creating: 'It is gone, and is created again.',
@@ -20,7 +20,7 @@ export const TURN_STATES = {
   // The changed machine.
   Restoring: 'The change was withdrawn after the drain began, so the machine goes back into service.',
   Starting: 'The machine is not ready yet.',
-  Attaching: 'The resources of replaceWith are composed again.',
+  Attaching: 'The attachments are composed again.',
   Verifying: 'The verify hook runs on the machine.',
   Settling: 'The machine must stay ready for all of settle.',
   // The end.

@@ -56,7 +56,7 @@ export function chooseSecret(machine: ManagedMachine, context: ReconcileContext)
   const missing = { exists: false, problem: mustExist ? NOT_THERE_YET : undefined };
 
   if (existing === undefined) {
-    if (!kind.wrapper && !context.composesNamespaced) return { exists: false, problem: REQUIRES_VERSION_2 };
+    if (!kind.wrapper && !context.composesNamespaced()) return { exists: false, problem: REQUIRES_VERSION_2 };
     return { ...missing, address: fresh.address, body: fresh.body(fresh.address) };
   }
   // A Secret that has been released is dropped first, and then composed again.

@@ -117,7 +117,7 @@ function restore(machine: ManagedMachine, name: string, context: ReconcileContex
   const { desired, live, annotations, kind } = machine;
   if (!live || desired.status !== 'Resolved' || desired.content.hash !== annotations.state?.written)
     return undefined;
-  if (!kind.wrapper && !context.composesNamespaced) return undefined;
+  if (!kind.wrapper && !context.composesNamespaced()) return undefined;
   const fresh = freshSecret(machine, desired, context);
   if (fresh instanceof Problem) return undefined;
   // The input's secretNamespace may have changed since.

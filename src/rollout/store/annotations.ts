@@ -3,10 +3,13 @@ import { API_GROUP, digest, OUTDATED_LABEL } from '../../model/names.js';
 import { nameOf, nonEmpty, uidOf } from '../../model/object.js';
 import type { Edit, Value } from '../../model/value.js';
 
+export const STATE_ANNOTATION = `${API_GROUP}/state`;
+
 const annotationPath = (name: string) => ['metadata', 'annotations', `${API_GROUP}/${name}`];
 const HASH = annotationPath('hash');
 const REINSTALL = annotationPath('reinstall');
 const STATE = annotationPath('state');
+const RECHECK = annotationPath('recheck');
 const OUTDATED = ['metadata', 'labels', OUTDATED_LABEL];
 
 /** People copy hashes by hand. One that lost a character must not read as different content. */
@@ -25,7 +28,7 @@ const stateSchema = z.object({
   secret: z.string().optional(),
   /** The field that holds it, for a custom kind. */
   field: z.string().optional(),
-  /** The provider's own reinstall was turned on, and stays on. */
+  /** A turn has switched the provider's own reinstall on, so outside a turn it has to be switched off. */
   reinstalls: z.literal(true).optional(),
   /** The tickets, Secrets and successors that the machine no longer needs: see `releaseNote`. */
   released: names.optional(),
@@ -43,6 +46,12 @@ const stateSchema = z.object({
   rebuild: names.optional(),
   /** The machine may be deleted or rewritten at any moment: see `pinning.ts`. */
   changing: z.literal(true).optional(),
+  /** The provider has yet to say whether the cloud has this machine already: see `import.ts`. */
+  importing: z.literal(true).optional(),
+  /** Which object this is, while it is outdated: see `recreation.ts`. */
+  object: z.object({ uid: z.string(), owner: z.string() }).optional(),
+  /** Since when the machine has been trying to get a turn. It tries less often as time passes. */
+  queueingSince: z.string().optional(),
   /** Why an outdated machine is still outdated. It is for `status` to show, and decides nothing. */
   pending: z
     .object({ state: z.string(), since: z.string(), changed: names, token: z.string().optional() })
@@ -94,6 +103,12 @@ export function stateOf({ hash, state }: MachineAnnotations): State {
   return state ?? { written: hash };
 }
 
+/** The state without the fields that each response works out afresh. */
+export function lastingStateOf(annotations: MachineAnnotations): State {
+  const passing = { changing: undefined, importing: undefined, object: undefined, queueingSince: undefined };
+  return { ...stateOf(annotations), ...passing, pending: undefined };
+}
+
 /** Sets or removes every one, so that none can come from an earlier step, which may copy a tenant's metadata. */
 export function writeAnnotations({ hash, reinstall, state, outdated }: ReadableAnnotations): Edit[] {
   return [
@@ -107,6 +122,12 @@ export function writeAnnotations({ hash, reinstall, state, outdated }: ReadableA
 export function copyAnnotations(observed: Value): Edit[] {
   return [HASH, REINSTALL, STATE, OUTDATED].map((path) => ({ path, value: observed.at(path) }));
 }
+
+/** Any change to an object's annotations makes its provider look at the cloud at once. */
+export const recheckEdit = (time: number): Edit => ({ path: RECHECK, value: new Date(time).toISOString() });
+
+export const recheckedAt = (object: Value): number | undefined =>
+  Date.parse(object.at(RECHECK).text() ?? '') || undefined;
 
 /** The order of the fields is fixed, because a different text would be a write to the machine. */
 function formatState(state: State): string {
@@ -122,6 +143,9 @@ function formatState(state: State): string {
     digests: state.digests,
     rebuild: listed(state.rebuild),
     changing: state.changing,
+    importing: state.importing,
+    object: state.object,
+    queueingSince: state.queueingSince,
     pending: state.pending,
   });
 }

@@ -2,7 +2,7 @@ import type { HookStep } from '../../input/index.js';
 import type { Composite } from '../../model/composite.js';
 import { API_GROUP, composedName, digest } from '../../model/names.js';
 import { annotationOf, labelOf, nameOf } from '../../model/object.js';
-import type { Data, Value } from '../../model/value.js';
+import type { Data, Edit, Value } from '../../model/value.js';
 import type { Ticket } from './ticket.js';
 
 const COMPOSITE = `${API_GROUP}/composite`;
@@ -12,11 +12,16 @@ const DONE = `${API_GROUP}/done`;
 
 /** How far one hook has come. A hook that has no object yet is `Running` too, once its `body` is known. */
 export type HookRun = { readonly step: HookStep; readonly name: string; readonly kind: string } & (
-  | { readonly progress: 'Running'; readonly body: Data }
-  | { readonly progress: 'Succeeded' | 'Failed' }
-  /** A placeholder cannot be filled in. `field` names it, and never gives its value. */
-  | { readonly progress: 'AwaitingField' | 'UnsafeField'; readonly field: string }
+  { readonly progress: 'Running' | 'Succeeded' | 'Failed'; readonly body: Data } | Unfilled
 );
+
+/** A placeholder cannot be filled in. `field` names it, and never gives its value. */
+export interface Unfilled {
+  readonly progress: 'AwaitingField' | 'UnsafeField';
+  readonly field: string;
+}
+
+export type Attempt = Pick<Ticket, 'ticketUid' | 'attempt'>;
 
 /** The machine that an observed resource is a hook of, if it is one. A label could not hold every name. */
 export function machineOfHook(object: Value): string | undefined {
@@ -30,16 +35,17 @@ export const stepOfHook = (object: Value): HookStep =>
 export const isMarkedDone = (object: Value) => annotationOf(object, DONE) === 'true';
 
 /** Each attempt's hook has a name of its own, so that no earlier success counts again. */
-export function hookName(step: HookStep, machine: string, { ticketUid = '', attempt = '' }: Ticket): string {
+export function hookName(step: HookStep, machine: string, { ticketUid = '', attempt = '' }: Attempt): string {
   return composedName(`${step}-${machine}`, digest(step, ticketUid, attempt));
 }
 
 /** What people select a hook by, and what the function recognises it by. */
-export function hookMarks(step: HookStep, machine: string, composite: Composite) {
-  return {
-    labels: { [COMPOSITE]: asLabel(nameOf(composite.body)), [MACHINE]: asLabel(machine), [STEP]: step },
-    annotations: { [MACHINE]: machine },
-  };
+export function hookMarks(step: HookStep, machine: string, composite: Composite): Edit[] {
+  const labels = { [COMPOSITE]: asLabel(nameOf(composite.body)), [MACHINE]: asLabel(machine), [STEP]: step };
+  return [
+    ...Object.entries(labels).map(([key, value]) => ({ path: ['metadata', 'labels', key], value })),
+    { path: ['metadata', 'annotations', MACHINE], value: machine },
+  ];
 }
 
 function asLabel(text: string): string {

@@ -15,6 +15,8 @@ export interface OwnResources {
   readonly hooks: ReadonlyMap<string, ReadonlyMap<string, Value>>;
   /** These alone are by composition resource name, which `successorKey` gives for a machine. */
   readonly successors: ReadonlyMap<string, Value>;
+  /** The composition resource names of them all. */
+  readonly names: ReadonlySet<string>;
   /** One of them is a Secret or a ConfigMap, which only Crossplane 2.0 and later can compose. */
   readonly provesVersion2: boolean;
 }
@@ -29,6 +31,7 @@ export function readOwnResources(
   const successors = new Map<string, Value>();
   let provesVersion2 = false;
   const keys = [...observed.keys()].filter((key) => key.startsWith('userdata-') && !desired.has(key));
+  const names = new Set(keys);
   for (const key of keys.sort()) {
     const object = observed.get(key);
     if (object === undefined) continue;
@@ -44,12 +47,12 @@ export function readOwnResources(
       if (!isTerminating(object))
         tickets.set(object.at(['data', 'machine']).text() ?? key, readTicket(key, object));
       provesVersion2 = true;
-    }
+    } else names.delete(key);
   }
   const ticketCounts = new Map<string, number>();
   for (const { ticket } of tickets.values())
-    if (ticket) ticketCounts.set(ticket.budget, (ticketCounts.get(ticket.budget) ?? 0) + 1);
-  return { tickets, ticketCounts, secrets, hooks, successors, provesVersion2 };
+    if (ticket?.budget) ticketCounts.set(ticket.budget, (ticketCounts.get(ticket.budget) ?? 0) + 1);
+  return { tickets, ticketCounts, secrets, hooks, successors, names, provesVersion2 };
 }
 
 /** The record of the machine's turn, if it has one now. */

@@ -8,12 +8,15 @@ import type { Data, Value } from '../../model/value.js';
 import { stateOf, type MachineAnnotations } from './annotations.js';
 
 export const BUDGET_LABEL = `${API_GROUP}/budget`;
+/** Marks a ticket that belongs to no budget: see `recreation.ts`. */
+const RECREATION_LABEL = `${API_GROUP}/recreation`;
 
 /** In the order of the queue. */
 export const PHASES = ['Admitted', 'Claimed', 'Queued'] as const;
 export type Phase = (typeof PHASES)[number];
 
 const flag = z.literal('true').optional();
+const count = z.string().regex(/^\d{1,8}$/);
 
 /** A ConfigMap holds only text, so a list is stored as JSON. */
 function jsonList<Item extends z.ZodType>(item: Item) {
@@ -62,20 +65,18 @@ const dataSchema = z.object({
   secretName: z.string().optional(),
   secretNamespace: z.string().optional(),
 
-  /** When the XR was last seen not to be synced: see `prepare.ts`. */
+  /** When the XR was last seen not to be synced, and how often in a row that has been: see `prepare.ts`. */
   unsyncedAt: z.iso.datetime().optional(),
+  errors: count.optional(),
 
   /** The machine has been taken out of service, deleted or rewritten, so the turn must run to its end. */
   begun: flag,
   /** Counts the tries within the turn, so that each has hooks and a successor with new names. */
-  attempt: z
-    .string()
-    .regex(/^\d{1,8}$/)
-    .optional(),
+  attempt: count.optional(),
   /** Set while the machine is out of service. It is `Succeeded` also where there is no drain hook to run. */
   drain: z.enum(['Started', 'Succeeded']).optional(),
-  /** Set while the resources of `replaceWith` are left out. It lists those that existed. */
-  attachments: jsonList(objectSchema),
+  /** Set while the attachments are left out. It lists those that existed, with their composition resource names. */
+  attachments: jsonList(objectSchema.extend({ key: z.string().optional() })),
   /** Under CreateFirst: the successor's object name, and its UID once it has been observed. */
   successor: z.string().optional(),
   successorUid: z.string().optional(),
@@ -90,11 +91,15 @@ const dataSchema = z.object({
   /** When a machine that is no longer composed was first seen to be gone. */
   goneSince: z.iso.datetime().optional(),
   /** Stored for a machine that leaves the Composition during its turn, and so no longer has an entry. */
-  settleSeconds: z.string().regex(/^\d{1,8}$/),
+  settleSeconds: count,
 });
 
 /** A place in the queue for a turn or, once it is admitted, the record of the turn. */
-export type Ticket = z.output<typeof dataSchema> & { readonly budget: string };
+export type Ticket = z.output<typeof dataSchema> & { readonly budget: string | undefined };
+
+/** Whether the ticket lets its machine be disrupted. One without a budget only brings a machine back. */
+export const isTurn = (ticket: Ticket | undefined) =>
+  ticket?.phase === 'Admitted' && ticket.budget !== undefined;
 
 export interface ObservedTicket {
   /** Its composition resource name. */
@@ -105,13 +110,15 @@ export interface ObservedTicket {
 }
 
 export function isTicket(object: Value): boolean {
-  return kindOf(object) === 'ConfigMap' && labelOf(object, BUDGET_LABEL) !== undefined;
+  const label = labelOf(object, BUDGET_LABEL) ?? labelOf(object, RECREATION_LABEL);
+  return kindOf(object) === 'ConfigMap' && label !== undefined;
 }
 
 export function readTicket(key: string, object: Value): ObservedTicket {
   const data = dataSchema.safeParse(object.at(['data']).json()).data;
   if (!data) return { key, object, ticket: undefined };
-  const ticket = { ...data, budget: labelOf(object, BUDGET_LABEL) ?? '' };
+  const ticket = { ...data, budget: labelOf(object, BUDGET_LABEL) };
+  if (ticket.budget === undefined) return { key, object, ticket };
   // A stale apply or a restore can bring back a deleted ticket. Its turn may have gone to another machine by now.
   const revived = ticket.phase !== 'Queued' && ticket.ticketUid !== uidOf(object);
   return {
@@ -128,14 +135,19 @@ export interface Placement {
 }
 
 /** Where a new ticket goes. Its name is its composition resource name too. */
-export function ticketAddress(machine: string, { composite, secretNamespace }: Placement) {
+export function ticketAddress(
+  { machine, budget }: Pick<Ticket, 'machine' | 'budget'>,
+  { composite, secretNamespace }: Placement,
+) {
+  // The names differ, so that a stale view cannot write a recreation over a turn that it does not show.
+  const sort = budget === undefined ? 'recreation' : 'ticket';
   return {
-    name: composedName(`ticket-${machine}`, digest('ticket', composite.identity, machine)),
+    name: composedName(`${sort}-${machine}`, digest(sort, composite.identity, machine)),
     namespace: composite.namespace ?? secretNamespace,
   };
 }
 
-export function budgetOf(entry: Entry, { body, uid }: Composite): string {
+export function budgetOf(entry: Pick<Entry, 'budget'>, { body, uid }: Composite): string {
   if (entry.budget === 'Composite') return digest('Composite', uid);
   const composition =
     body.at(['spec', 'crossplane', 'compositionRef', 'name']).text() ??
@@ -175,22 +187,22 @@ export function settleSecondsOf({ settle }: Entry): string {
 
 export function ticketBody(ticket: Ticket, observed: Value | undefined, context: Placement): Data {
   const { budget, had, attachments, ...data } = ticket;
-  const metadata = observed ? observedMetadata(observed) : ticketAddress(ticket.machine, context);
+  const metadata = observed ? observedMetadata(observed) : ticketAddress(ticket, context);
   return {
     apiVersion: 'v1',
     kind: 'ConfigMap',
-    metadata: { ...metadata, labels: { [BUDGET_LABEL]: budget } },
+    metadata: { ...metadata, labels: labelsFor(budget) },
     data: {
       ...data,
       had: had?.length ? JSON.stringify(had) : undefined,
       attachments: attachments && JSON.stringify(attachments),
-      ticketUid: observed && ticket.phase !== 'Queued' ? uidOf(observed) : undefined,
+      ticketUid: observed && budget !== undefined && ticket.phase !== 'Queued' ? uidOf(observed) : undefined,
     },
   };
 }
 
 export function unchangedTicketBody(observed: Value): Data {
-  const labels = { [BUDGET_LABEL]: labelOf(observed, BUDGET_LABEL) };
+  const labels = labelsFor(labelOf(observed, BUDGET_LABEL));
   return {
     apiVersion: 'v1',
     kind: 'ConfigMap',
@@ -198,6 +210,9 @@ export function unchangedTicketBody(observed: Value): Data {
     data: observed.at(['data']),
   };
 }
+
+const labelsFor = (budget: string | undefined) =>
+  budget === undefined ? { [RECREATION_LABEL]: 'true' } : { [BUDGET_LABEL]: budget };
 
 // Without the resourceVersion, a reconcile that still sees the ticket as Claimed could write Queued over
 // Admitted. Another machine would then be admitted while this one is down.

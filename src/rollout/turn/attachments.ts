@@ -1,49 +1,32 @@
+// Crossplane forgets a resource as soon as it is left out. So the ticket lists each attachment first, and the turn
+// can then wait for it to go.
 import { controls } from '../../model/composite.js';
-import { matchesGlob } from '../../model/glob.js';
 import { isTerminating, uidOf } from '../../model/object.js';
-import { compareText } from '../../model/order.js';
 import type { Value } from '../../model/value.js';
+import { attachmentsOf } from '../change/bound-resources.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
+import { identityOf, type Ticket } from '../store/ticket.js';
 import { isGone } from './guards.js';
-import { identityOf, type ObjectIdentity, type Ticket } from '../store/ticket.js';
 
-// The resources of `replaceWith` hold a machine's cloud ID, which a provider resolves only once. Crossplane
-// forgets each one as soon as it is left out, so the ticket lists it first, and can then wait for it to go.
+type List = Ticket['attachments'];
 
-/** The desired resources that the machine's `replaceWith` matches, each with its observed object. */
-function attachmentsOf(
-  { name, entry }: ManagedMachine,
-  context: ReconcileContext,
-): [string, Value | undefined][] {
-  const patterns = entry.replaceWith?.map((pattern) => pattern.split('((machine.name))').join(name));
-  if (!patterns) return [];
-  return [...context.desired]
-    .filter(
-      ([key, body]) => patterns.some((pattern) => matchesGlob(pattern, key)) && !context.isMachine(body),
-    )
-    .map(([key]) => [key, context.observed.get(key)]);
-}
+const isListed = (object: Value, list: List) => list?.some(({ uid }) => uid === uidOf(object)) === true;
 
-const isListed = (object: Value, { attachments }: Ticket) =>
-  attachments?.some(({ uid }) => uid === uidOf(object)) === true;
-
-/** The ticket's list of attachments, with any that it lacks. */
-export function listAttachments(
-  machine: ManagedMachine,
-  ticket: Ticket,
-  context: ReconcileContext,
-): ObjectIdentity[] {
-  const unlisted = attachmentsOf(machine, context).flatMap(([, object]) =>
-    object && !isListed(object, ticket) ? [identityOf(object)] : [],
-  );
-  return [...(ticket.attachments ?? []), ...unlisted.sort((a, b) => compareText(a.uid, b.uid))];
+/** The list, with those of the named resources that exist and that it lacks. */
+export function withListed(list: List, names: readonly string[], { observed }: ReconcileContext): List {
+  if (names.length === 0) return list;
+  const unlisted = names.toSorted().flatMap((key) => {
+    const object = observed.get(key);
+    return object && !isListed(object, list) ? [{ ...identityOf(object), key }] : [];
+  });
+  return [...(list ?? []), ...unlisted];
 }
 
 /** Whether every attachment is gone, so that the machine may be deleted. */
 export function isDetached(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext): boolean {
-  if (!machine.entry.replaceWith) return true;
-  const isObserved = attachmentsOf(machine, context).some(([, object]) => object !== undefined);
-  return ticket.attachments !== undefined && !isObserved && listedAreGone(ticket, context);
+  const names = attachmentsOf(machine, context);
+  if (!ticket.attachments) return names.length === 0;
+  return !names.some((key) => context.observed.has(key)) && listedAreGone(ticket, context);
 }
 
 export function listedAreGone({ attachments = [] }: Ticket, { fetcher }: ReconcileContext): boolean {
@@ -52,10 +35,11 @@ export function listedAreGone({ attachments = [] }: Ticket, { fetcher }: Reconci
 }
 
 /** When a change is withdrawn, the attachments that have not been deleted yet can stay. */
-export function withoutSurvivors(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext) {
-  const survivors = attachmentsOf(machine, context).flatMap(([, object]) =>
-    object && !isTerminating(object) ? [uidOf(object)] : [],
-  );
+export function withoutSurvivors(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext): List {
+  const survivors = attachmentsOf(machine, context).flatMap((key) => {
+    const object = context.observed.get(key);
+    return object && !isTerminating(object) ? [uidOf(object)] : [];
+  });
   return ticket.attachments?.filter(({ uid }) => !survivors.includes(uid));
 }
 
@@ -65,14 +49,16 @@ export function withoutSurvivors(machine: ManagedMachine, ticket: Ticket, contex
  */
 export function attachmentsToOmit(
   machine: ManagedMachine,
-  ticket: Ticket,
+  { attachments }: Ticket,
   deletes: boolean,
   context: ReconcileContext,
 ): string[] {
-  if (!ticket.attachments) return [];
-  const mayDelete = (object: Value) =>
-    (deletes || isTerminating(object)) && isListed(object, ticket) && controls(context.composite, object);
-  return attachmentsOf(machine, context)
-    .filter(([, object]) => !object || mayDelete(object))
-    .map(([key]) => key);
+  if (!attachments) return [];
+  const names = new Set([...attachmentsOf(machine, context), ...attachments.flatMap(({ key }) => key ?? [])]);
+  return [...names].filter((key) => {
+    const object = context.observed.get(key);
+    if (!object) return true;
+    const mayGo = isListed(object, attachments) && controls(context.composite, object);
+    return mayGo && (deletes || isTerminating(object));
+  });
 }

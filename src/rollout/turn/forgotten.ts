@@ -40,8 +40,8 @@ export function forgottenMachine(
  * The machine's ticket, which the budget's list shows as admitted though it is not observed. If the list is a
  * stale view of a turn that has ended, the apply makes a ticket with another UID, which has to queue again.
  */
-export function forgottenTicket(machine: ManagedMachine, context: ReconcileContext): Forgotten | undefined {
-  const address = ticketAddress(machine.name, context);
+export function forgottenTicket(ticket: Ticket, context: ReconcileContext): Forgotten | undefined {
+  const address = ticketAddress(ticket, context);
   const object = findAlive({ apiVersion: 'v1', kind: 'ConfigMap', ...address }, context);
   return object && { key: address.name, object };
 }

@@ -2,6 +2,7 @@
 import type { Entry } from '../../input/index.js';
 import type { Act } from '../../kinds/index.js';
 import type { TurnStateName } from '../report/turn-states.js';
+import { isTurn } from '../store/ticket.js';
 import { INTERRUPTIONS } from './interruptions.js';
 import type { LiveTurn, Pending, Step, Turn } from './step.js';
 import { attach } from './steps/attach.js';
@@ -54,6 +55,14 @@ export const METHODS = {
   Reprovision: [...whileLive(prepare, drain, deprovision, write), ...BACK_IN_SERVICE],
 };
 
+/** For a machine that went outside a turn. One that needs a turn to become ready must be free to queue for it. */
+const RECREATION = [
+  handOver,
+  create,
+  ...only(({ plan }) => !plan.disruption)(start),
+  ...whileLive(attach, cleanUp),
+];
+
 export function methodOf({ strategy }: Entry, act: Act): keyof typeof METHODS {
   if (act === 'Delete') return strategy === 'CreateFirst' ? 'CreateFirst' : 'Replace';
   return act === 'Write' ? 'Rewrite' : 'Reprovision';
@@ -61,18 +70,23 @@ export function methodOf({ strategy }: Entry, act: Act): keyof typeof METHODS {
 
 /** What the turn needs from this response. */
 export function nextStep(known: Turn): Pending {
-  const { live, entry } = known.machine;
+  const { live } = known.machine;
   const turn = live ? { ...known, live } : known;
   for (const interruption of INTERRUPTIONS) {
     const pending = isLive(turn) ? interruption(turn) : undefined;
     if (pending) return pending;
   }
-  // Once the change has been made or withdrawn, only the steps that all methods end with are left.
-  for (const step of turn.due ? METHODS[methodOf(entry, turn.due.act)] : BACK_IN_SERVICE) {
+  for (const step of stepsLeft(turn)) {
     const pending = step.pending(turn);
     if (pending) return pending;
   }
   return release(turn);
+}
+
+function stepsLeft({ machine, ticket, due }: Turn): Step<Turn>[] {
+  if (!isTurn(ticket)) return RECREATION;
+  // Once the change has been made or withdrawn, only the steps that all methods end with are left.
+  return due ? METHODS[methodOf(machine.entry, due.act)] : BACK_IN_SERVICE;
 }
 
 /** The states that a turn passes through once it is admitted, if nothing goes wrong. */

@@ -15,9 +15,9 @@ export interface Turn extends Planned {
   readonly ticket: Ticket;
   readonly ticketObject: Value;
   /** What a closed gate says. It stops only a turn that has not begun. */
-  readonly wait: MachineStatus | undefined;
+  readonly wait?: MachineStatus | undefined;
   /** The change that is still to be made. Undefined once it has been made, or withdrawn. */
-  readonly due: Disruption | undefined;
+  readonly due?: Disruption | undefined;
   readonly context: ReconcileContext;
 }
 
@@ -67,6 +67,8 @@ export interface Effects {
   readonly hook?: HookRun | 'All' | undefined;
   /** The attachments that the ticket lists are deleted. */
   readonly detaches?: boolean;
+  /** The UID of the machine, or successor, whose provider is to look at the cloud again. */
+  readonly rechecks?: string;
   readonly createsSuccessor?: boolean;
   /** The successor takes the machine's place: see `function/hand-over.ts`. */
   readonly handsOver?: boolean;

@@ -1,6 +1,8 @@
 import { OMIT } from '../../change/action.js';
 import { approvalFor } from '../../change/approval.js';
+import { attachmentsOf } from '../../change/bound-resources.js';
 import { machineFields } from '../../store/ticket.js';
+import { withListed } from '../attachments.js';
 import { forgottenMachine } from '../forgotten.js';
 import { isGone } from '../guards.js';
 import { unsettled } from '../records.js';
@@ -21,11 +23,14 @@ export const create: Step<Turn> = {
 };
 
 function awaitingDeletion({ machine, ticket, context }: Turn): Pending {
-  const dying = machine.observed && machineFields(machine.observed, machine.annotations);
+  const dying = machine.observed && {
+    ...machineFields(machine.observed, machine.annotations),
+    attachments: withListed(ticket.attachments, attachmentsOf(machine, context), context),
+  };
   return {
     ...inState('AwaitingDeletion'),
     record: { ...unsettled(ticket), ...dying, begun: 'true', goneSince: undefined },
-    effects: { machine: OMIT, forgotten: forgottenMachine(machine, ticket, context) },
+    effects: { machine: OMIT, detaches: true, forgotten: forgottenMachine(machine, ticket, context) },
   };
 }
 

@@ -1,4 +1,5 @@
-import { isDetached, listAttachments } from '../attachments.js';
+import { attachmentsOf } from '../../change/bound-resources.js';
+import { isDetached, withListed } from '../attachments.js';
 import { outOfService } from '../records.js';
 import { inState, type Step } from '../step.js';
 
@@ -10,7 +11,7 @@ export const detach: Step = {
       ...inState('Detaching'),
       record: {
         ...outOfService(ticket, 'Succeeded'),
-        attachments: listAttachments(machine, ticket, context),
+        attachments: withListed(ticket.attachments, attachmentsOf(machine, context), context),
       },
       effects: { detaches: true },
       outOfService: true,

@@ -17,17 +17,12 @@ export const prepare: Step = {
     // A drain that has started is left to run. The checks are made again when it has succeeded.
     const cause = isDraining(turn) ? undefined : whyNotPrepared(turn);
     if (!cause) return undefined;
-    // The time moves only once in each pause, because each write causes a reconcile.
-    const isNoted = isSynced(context.composite) || wasRecentlyUnsynced(ticket, context.now);
-    return {
-      state: 'Preparing',
-      status: { state: 'Preparing', cause },
-      record: {
-        ...unsettled(ticket),
-        ...recordForSuccessor(machine, context),
-        unsyncedAt: isNoted ? ticket.unsyncedAt : isoTime(context.now),
-      },
-    };
+    const record = { ...unsettled(ticket), ...recordForSuccessor(machine, context), ...noteError(turn) };
+    if (cause !== 'NotSynced') return { state: 'Preparing', status: { state: 'Preparing', cause }, record };
+    // An error that passes needs nobody.
+    const repeats = Number(record.errors) >= PAUSES.length;
+    const status = { state: 'Preparing', cause: repeats ? cause : 'PassingError' } as const;
+    return { state: 'Preparing', status, record, wakeAt: pausedUntil(record) };
   },
 };
 
@@ -51,14 +46,27 @@ export function recordForSuccessor(machine: ManagedMachine, context: ReconcileCo
  * The error may come from the turn's own next step, such as a drain Job that a policy denies. Holding that step
  * back makes the XR synced again, so without a pause the turn would try it again at once, in an endless loop.
  */
-const PAUSE_AFTER_ERROR = 15_000;
+const PAUSES = [2000, 8000, 15_000];
+/** Errors that are further apart than this are not one error that repeats. */
+const FORGOTTEN_AFTER = 120_000;
 
-function wasRecentlyUnsynced({ unsyncedAt }: Ticket, now: number): boolean {
-  return unsyncedAt !== undefined && now < Date.parse(unsyncedAt) + PAUSE_AFTER_ERROR;
+type Errors = Pick<Ticket, 'unsyncedAt' | 'errors'>;
+
+function pausedUntil({ unsyncedAt, errors }: Errors): number {
+  const pause = PAUSES[Math.min(Number(errors ?? PAUSES.length), PAUSES.length) - 1] ?? 0;
+  return unsyncedAt === undefined ? 0 : Date.parse(unsyncedAt) + pause;
+}
+
+/** The note changes only once in each pause, because each write causes a reconcile. */
+function noteError({ ticket, context: { composite, now } }: LiveTurn): Errors {
+  const { unsyncedAt, errors } = ticket;
+  if (isSynced(composite) || now < pausedUntil(ticket)) return { unsyncedAt, errors };
+  const earlier = now < pausedUntil(ticket) + FORGOTTEN_AFTER ? Number(errors ?? 1) : 0;
+  return { unsyncedAt: isoTime(now), errors: String(Math.min(earlier + 1, PAUSES.length)) };
 }
 
 function whyNotPrepared({ machine, live, ticket, context }: LiveTurn): PrepareCause | undefined {
-  if (!isSynced(context.composite) || wasRecentlyUnsynced(ticket, context.now)) return 'NotSynced';
+  if (!isSynced(context.composite) || context.now < pausedUntil(ticket)) return 'NotSynced';
   if (!controls(context.composite, live)) return 'NotControlled';
   if (!chooseSecret(machine, context).exists) return 'SecretMissing';
   const record = recordForSuccessor(machine, context);

@@ -1,0 +1,8 @@
+/** Works something out once for each object, such as the XR of one request, and forgets it with that object. */
+export function onceFor<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, work(key));
+    return results.get(key) as Result;
+  };
+}

@@ -1,0 +1,89 @@
+// Which of the XR's other resources are bound to a machine. A provider resolves a reference to a machine's cloud ID
+// only once, so an attachment would go on naming a machine that is gone.
+import { manifestOf, type Kind } from '../../kinds/index.js';
+import { matchesGlob } from '../../model/glob.js';
+import { withEdits } from '../../model/json-value.js';
+import { onceFor } from '../../model/once.js';
+import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
+import { annotationOf, createdAt, isTerminating, nameOf, namespaceOf } from '../../model/object.js';
+import type { Value } from '../../model/value.js';
+import type { ManagedMachine, ReconcileContext } from '../machine.js';
+import { Mentions } from './mentions.js';
+
+const indexesOf = onceFor(({ desired, others, isMachine }: ReconcileContext) => {
+  const names = [...desired.keys()];
+  const matches = new Map<string, string[]>();
+  let everything: Mentions | undefined;
+  return {
+    attachments: onceFor(
+      (kind: Kind) => new Mentions([...others].filter(([, it]) => kind.isAttachment?.(it))),
+    ),
+    everything: () => (everything ??= new Mentions([...others].filter(([, it]) => !isMachine(it)))),
+    matching(pattern: string): string[] {
+      const candidates = pattern.includes('*') ? names : [pattern];
+      const isMatch = (name: string) => {
+        const body = matchesGlob(pattern, name) ? desired.get(name) : undefined;
+        return body !== undefined && !isMachine(body);
+      };
+      const found = matches.get(pattern) ?? candidates.filter(isMatch);
+      matches.set(pattern, found);
+      return found;
+    },
+  };
+});
+
+const patternsOf = ({ name, entry }: ManagedMachine) =>
+  entry.replaceWith?.map((pattern) => pattern.split('((machine.name))').join(name)) ?? [];
+
+/** The composition resource names of what is made again with a machine: its attachments, and `replaceWith`. */
+export function attachmentsOf(machine: ManagedMachine, context: ReconcileContext): string[] {
+  const listed = patternsOf(machine).flatMap((pattern) => indexesOf(context).matching(pattern));
+  return [...new Set([...listed, ...attachedTo(machine, context).keys()])];
+}
+
+function attachedTo({ kind, observed }: ManagedMachine, context: ReconcileContext): Map<string, Value> {
+  if (!observed || !kind.isAttachment || context.others.size === 0) return new Map();
+  const mentions = indexesOf(context).attachments(kind);
+  const ids = [
+    nameOf(manifestOf(observed)),
+    annotationOf(observed, EXTERNAL_NAME_ANNOTATION),
+    kind.cloudIdOf?.(observed),
+  ];
+  const found = ids.flatMap((id) => mentions.of(id)).filter((it) => kind.isAttachedTo?.(it.object, observed));
+  return new Map(found.map(({ key, object }) => [key, object]));
+}
+
+/**
+ * The attachments that name this machine, but are bound to an earlier one. One that is younger than the machine, or
+ * that the Composition itself binds elsewhere, would come back the same, and so would be deleted without end.
+ */
+export function strandedAttachments(machine: ManagedMachine, context: ReconcileContext): string[] {
+  const { kind, live } = machine;
+  const isStranded = ([key, object]: [string, Value]) => {
+    const desired = context.desired.get(key);
+    if (!live || !desired || isTerminating(object) || createdAt(object) > createdAt(live)) return false;
+    const placed = () =>
+      withEdits(desired, [{ path: ['metadata', 'namespace'], value: namespaceOf(object) }]);
+    return kind.namesOtherMachine?.(object, live) === true && !kind.namesOtherMachine(placed(), live);
+  };
+  return [...attachedTo(machine, context)].filter(isStranded).map(([key]) => key);
+}
+
+/** The resources that name the machine's cloud ID and are not made again with it. They may hold data. */
+export function leftBehind(machine: ManagedMachine, context: ReconcileContext): string[] {
+  const id = machine.live && machine.kind.cloudIdOf?.(machine.live)?.toLowerCase();
+  if (!id || context.others.size === 0) return [];
+  // The last part of a path alone is often just a name, which a disk or a network may have too.
+  const isId = (text: string) => `/${text}`.endsWith(`/${id}`) || (text.includes('/') && id.endsWith(text));
+  const mentions = indexesOf(context).everything().of(id);
+  const names = new Set(mentions.filter(({ text }) => isId(text.toLowerCase())).map(({ key }) => key));
+  if (names.size > 0) for (const name of attachmentsOf(machine, context)) names.delete(name);
+  return [...names].sort();
+}
+
+/** A pattern that matches nothing was probably meant for a resource that would now be left behind. */
+export function whyNotDetachable(machine: ManagedMachine, context: ReconcileContext): string | undefined {
+  const [resource] = machine.entry.replaceWith ? leftBehind(machine, context) : [];
+  const pattern = resource && patternsOf(machine).find((it) => indexesOf(context).matching(it).length === 0);
+  return pattern && `${resource} names its cloud ID, and ${pattern} in replaceWith matches nothing`;
+}

@@ -1,0 +1,154 @@
+# What a machine's going does to the XR's other resources.
+
+- name: a volume that is composed only while its machine is observed survives Replace
+  input: &replace {machines: [{onChange: Replace, settle: 0s}]}
+  machines:
+    server: &server {is: InstanceV2}
+    volume: &volume {apiVersion: blockstorage.openstack.m.crossplane.io/v1alpha1, kind: VolumeV3, whileObserved: server}
+    disk: &by-id {apiVersion: compute.openstack.m.crossplane.io/v1alpha1, kind: VolumeAttachV2, withIdOf: server, whileObserved: server}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - {seconds: 30}
+  - {seconds: 30, then: {attached: {disk: server}}}
+  - {put: {Secret boot: B}, then: {happened: [-disk]}}
+  - {seconds: 30, then: {happened: [-server]}}
+  - {seconds: 30, then: {happened: [+server]}}
+  - {seconds: 30, then: {happened: [+disk], attached: {disk: server}, tickets: [], machines: {volume: {created: 1}}}}
+
+- name: a machine that is composed only while another is ready survives that one's turn
+  input: {machines: [{match: {names: [server]}, onChange: Replace, settle: 0s}, {userData: [{inline: A}]}]}
+  machines: {server: *server, worker: {is: ORC, whileReady: server}}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - seconds: 30
+  - {put: {Secret boot: B}, then: {says: 'worker: no longer in the Composition, but kept'}}
+  - seconds: 30
+  - {seconds: 30, then: {current: UpToDate, secrets: [team-a], machines: {server: {runs: B}, worker: {created: 1, runs: A}}}}
+
+- name: a volume that is really removed goes at once, or when the turn ends
+  input: {machines: [{onChange: Replace, settle: 1m}]}
+  machines: {server: *server, one: *volume, two: *volume}
+  steps:
+  - put: {Secret boot: A}
+  - {machines: {server: *server, two: *volume}, then: {happened: [-one]}}
+  - put: {Secret boot: B}
+  - {machines: {server: *server}, then: {happened: []}}
+  - {seconds: 60, then: {happened: [-two], tickets: []}}
+
+- name: a machine that is deleted by hand keeps its volume, and gets its attachments again
+  input: {machines: [{onChange: Replace, replaceWith: [listed]}]}
+  machines:
+    server: *server
+    volume: {<<: *volume, whileReady: server}
+    disk: {attachedTo: {}}
+    listed: {apiVersion: example.org/v1, kind: Binding}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - {seconds: 30, then: {attached: {disk: server}}}
+  - {delete: server, then: {happened: [-server, -disk, -listed], tickets: []}}
+  - {seconds: 30, then: {happened: [+server], current: Replacing}}
+  - seconds: 30
+    then: {attached: {disk: server}, current: UpToDate, machines: {volume: {created: 1}, listed: {created: 2}}}
+
+- name: a machine that goes unseen gets its attachments again, under any onChange
+  machines: {server: *server, volume: *volume, disk: {attachedTo: {}}, other: *by-id}
+  steps:
+  - put: {Secret boot: A}
+  - vanish: server
+    then: {attached: {disk: server, other: server}, current: UpToDate, machines: {volume: {created: 1}, disk: {created: 2}}}
+  - {seconds: 60, then: {writes: 0}}
+
+- name: only the attachments that name a machine go with it
+  input: {machines: [{match: {names: [a]}, onChange: Replace, settle: 0s}, {}]}
+  machines:
+    a: {is: InstanceV2, metadata: {labels: {is: a}}}
+    b: {is: InstanceV2, metadata: {labels: {is: b}}}
+    disk-a: {attachedTo: {is: a}}
+    disk-b: {attachedTo: {is: b}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {happened: [-disk-a, -a, +a, +disk-a], attached: {disk-a: a, disk-b: b}}}
+
+- name: an attachment that the Composition binds to another ID is left alone
+  machines:
+    server: {is: InstanceV2, metadata: {name: web}}
+    disk:
+      apiVersion: compute.openstack.m.crossplane.io/v1alpha1
+      kind: VolumeAttachV2
+      spec: {forProvider: {instanceId: elsewhere, instanceIdRef: {name: web}}}
+  steps:
+  - {put: {Secret boot: A}, then: {machines: {disk: {created: 1}}}}
+
+- name: another resource with the machine's ID is named in a warning, and is not deleted
+  input: {machines: [{onChange: Replace, settle: 0s, approval: Manual}]}
+  machines: &unknown {server: *server, backup: {apiVersion: example.org/v1, kind: Backup, withIdOf: server}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {says: 'its cloud ID is also in backup', events: [Warning Available, Warning AwaitingApproval]}}
+  - {approve: true, then: {happened: [-server, +server]}}
+
+- name: such a resource blocks the turn while a pattern of replaceWith matches nothing
+  input: {machines: [{onChange: Replace, settle: 0s, replaceWith: [bakcup]}]}
+  machines: *unknown
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {current: Blocked, says: 'backup names its cloud ID, and bakcup in replaceWith', happened: []}}
+  - input: {machines: [{onChange: Replace, settle: 0s, replaceWith: [backup, spare-*]}]}
+    then: {happened: [-backup, -server, +server, +backup], saysNot: cloud ID}
+
+- name: a machine that is renamed to another kind stays until the new one can be created
+  machines: {old: *server}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: null}
+    machines: {new: {is: ORC}}
+    then: {happened: [], says: in case it was renamed, current: SourceUnavailable}
+  - {put: {Secret boot: A}, then: {happened: [+new, -old], current: UpToDate}}
+
+- name: a machine that is renamed stays while the API server refuses the new one
+  machines: {old: *server}
+  steps:
+  - {put: {Secret boot: A}, invalid: [new]}
+  - {machines: {new: *server}, then: {happened: [], synced: false}}
+
+- name: a machine that is deleted by hand is not desired while it is going
+  machines: {server: {is: ORC}}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - {put: {Secret boot: B}, then: {says: [Delete its object and it comes back new, The object is Server team-a/web-]}}
+  - {delete: server, then: {current: Replacing, synced: true, holdsXrUnready: true}}
+  - {vanishDuringReconcile: dying, then: {happened: [+server], machines: {server: {has: B}}}}
+
+- name: a machine that an apply brings back with its old content is deleted again
+  machines: {server: {is: ORC}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {vanishDuringReconcile: server, then: {current: UpToDate, secrets: [team-a], machines: {server: {runs: B, created: 3}}}}
+
+- name: an outdated machine that is restored from a backup is not taken for such a copy
+  machines: {server: {is: ORC}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {restore: [server], then: {current: ReinstallRequired, machines: {server: {runs: A, created: 2}}}}
+
+- name: nor is one whose deletion may have left the real machine running
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, patch: {server: {spec: {deletionPolicy: Orphan}}}}
+  - {vanishDuringReconcile: server, then: {current: ReinstallRequired, machines: {server: {created: 2}}}}
+
+- name: a machine that comes back and never starts can be corrected
+  input: *replace
+  steps:
+  - put: {Secret boot: "#!/bin/sh\nnever-ready"}
+  - {delete: server, then: {current: Replacing, machines: {server: {created: 2}}}}
+  - {put: {Secret boot: B}, then: {current: UpToDate, machines: {server: {runs: B, created: 3}}}}

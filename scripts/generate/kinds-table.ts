@@ -4,8 +4,25 @@ import { isAlwaysWritten, unsupportedOnChange } from '../../src/rollout/change/p
 import { valueOf } from '../../src/server/wire/index.js';
 import { code, markdownTable } from './markdown.js';
 
-/** The controllers that `npm run test:real` runs, by the title of their kind. */
-const CONTROLLERS_RUN: Readonly<Record<string, string>> = { 'ORC Server': 'run (2.4.0)' };
+/** What `npm run test:real` runs, by the title of the kind. */
+const RUN: Readonly<Record<string, string>> = {
+  'ORC Server': 'run: ORC 2.4.0',
+  'OpenStack InstanceV2': 'run: upjet and terraform-provider-openstack, but not provider-openstack itself',
+};
+
+/** The kinds whose "A write" column `npm run test:long` compares with OpenTofu's plan for new user data. */
+export const PLANNED = [
+  'AWS Instance',
+  'AWS LaunchTemplate',
+  'Azure LinuxVirtualMachine',
+  'Azure LinuxVirtualMachineScaleSet',
+  'Azure WindowsVirtualMachine',
+  'DigitalOcean Droplet',
+  'GCP Instance',
+  'GCP InstanceFromTemplate',
+  'GCP InstanceTemplate',
+  'OCI Instance',
+];
 
 const ENCODINGS = {
   Text: 'text',
@@ -30,7 +47,7 @@ function rowOf(kind: Kind): string[] {
   const carrier = kind.carriers.userData;
   const path = kind.layout(valueOf({})).targets.userData;
   if (!carrier || !path) throw new Error(`${kind.title} takes no user data.`);
-  const field = code(formatFieldPath(path).replace(/\[\d+\]/, '[]'));
+  const field = code(formatFieldPath(path).replace(/volumes\[0\]/, 'volumes[]'));
   const secretKey = kind.secretKeys?.userData;
   return [
     kind.title,
@@ -40,7 +57,7 @@ function rowOf(kind: Kind): string[] {
     carrier.limit.bytes.toLocaleString('en-US') + UNITS[carrier.limit.counts],
     kind.onWrite,
     isAlwaysWritten(kind) ? 'see the notes' : policiesOf(kind),
-    CONTROLLERS_RUN[kind.title] ?? 'read',
+    RUN[kind.title] ?? (PLANNED.includes(kind.title) ? 'planned' : 'read'),
   ];
 }
 

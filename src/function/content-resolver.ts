@@ -30,7 +30,17 @@ export class ContentResolver {
     this.prepare = limitWork(prepare);
   }
 
-  resolve(machine: Machine, entry: Entry | undefined): Resolution {
+  /** Also gives the machine with the form of its kind that suits the content, since that can decide the field. */
+  resolve<M extends Machine>(machine: M, entry: Entry | undefined): [M, Resolution] {
+    const desired = this.#resolve(machine, entry);
+    const payloads = desired?.status === 'Resolved' ? desired.content.payloads : undefined;
+    const kind = payloads && machine.kind.forContent?.(machine.body, payloads);
+    if (!kind) return [machine, desired];
+    const suited = { ...machine, kind, layout: kind.layout(machine.body) };
+    return [suited, kind.carriers === machine.kind.carriers ? desired : this.#resolve(suited, entry)];
+  }
+
+  #resolve(machine: Machine, entry: Entry | undefined): Resolution {
     const found = this.#find(machine, entry);
     if (!(found instanceof Problem)) return found;
     return { status: found.reason === 'Pending' ? 'NotFetched' : 'Failed', problem: found };

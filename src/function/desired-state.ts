@@ -23,7 +23,7 @@ export function desiredChanges({ machines, composed }: Rollout, now: number): Ma
     const { machine, successor, omitted } = result;
     changes.set(machine.name, machineChange(result, now));
     if (successor) changes.set(successorKey(machine.name), successorChange(result, successor, now));
-    for (const attachment of omitted) changes.set(attachment, { action: 'omit' });
+    for (const name of [...omitted, ...(machine.withholds ?? [])]) changes.set(name, { action: 'omit' });
   }
   for (const [name, body] of composed) changes.set(name, { action: 'add', body });
   return changes;

@@ -6,19 +6,22 @@ import { forgottenKind } from '../kinds/custom.js';
 import { CHANNELS } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
 import { parseFieldPath, startsWith } from '../model/field-path.js';
+import { Memo, onceFor } from '../model/memo.js';
 import { groupOf, hasLabels, isTerminating, kindOf, nameOf, namespaceOf } from '../model/object.js';
 import { sortedByKey } from '../model/order.js';
 import { Problem } from '../model/problem.js';
 import type { Value } from '../model/value.js';
 import { isUnmanaged, readAnnotations, type MachineAnnotations } from '../rollout/store/annotations.js';
-import type { ManagedMachine, UnknownContent } from '../rollout/machine.js';
+import type { DesiredContent, ManagedMachine, UnknownContent } from '../rollout/machine.js';
 import type { OwnResources } from '../rollout/store/own-resources.js';
 import { identityOf } from '../rollout/store/ticket.js';
 import type { Lookup } from '../sources/fetcher.js';
 import { readMachine, type Fetcher, type Machine, type Sources } from '../sources/index.js';
 import type { ContentResolver } from './content-resolver.js';
-import { kindWarnings, otherScopeWarnings, unknownKindWarnings, type Notice } from './kind-notices.js';
+import { kindNotices, type Notice } from './kind-notices.js';
+import { readsOwnSource } from './left-alone.js';
 import type { Request } from './protocol.js';
+import { withSnippetUsers } from './snippets.js';
 
 const failed = (problem: Problem): UnknownContent => ({ status: 'Failed', problem });
 const NO_LONGER_DECLARED = new Problem(
@@ -63,24 +66,29 @@ interface Recognised extends Machine {
 
 /** Picks the machines out of the desired resources. Every other resource passes through untouched. */
 export function findMachines(search: MachineSearch): FoundMachines {
-  const { request, input, composite, own } = search;
+  const { request, input, own } = search;
   const { recognised, unknown } = recognise(search);
   const machines: ManagedMachine[] = [];
+  const leftAlone: string[] = [];
 
-  for (const machine of recognised) {
-    const entry = entryFor(input, candidate(machine));
-    // A machine that is being replaced has no object to carry annotations, but it has a ticket.
-    const isManaged = isOurs(machine.annotations) || own.tickets.has(machine.name);
-    const desired =
-      (machine.entryRemoved ? failed(KIND_REMOVED) : search.resolver.resolve(machine, entry)) ??
-      (isManaged ? failed(NO_LONGER_DECLARED) : undefined);
-    if (desired) machines.push(manage(machine, entry ?? DEFAULT_ENTRY, desired, search));
+  for (const found of recognised) {
+    const entry = entryFor(input, candidate(found));
+    // A machine that is being replaced has no object to carry annotations, but it has a ticket or a Secret.
+    const isManaged = isOurs(found.annotations) || own.tickets.has(found.name);
+    const isNew = !isManaged && !own.secrets.has(found.name);
+    if (isNew && holdsOtherData(found)) continue;
+    const [machine, resolved] = found.entryRemoved
+      ? [found, failed(KIND_REMOVED)]
+      : search.resolver.resolve(found, entry);
+    const desired = resolved ?? (isManaged ? failed(NO_LONGER_DECLARED) : undefined);
+    if (isNew && desired?.status === 'Failed' && readsOwnSource(machine, entry, desired.problem, search)) {
+      leftAlone.push(machine.name);
+    } else if (desired) {
+      const managed = manage(machine, entry ?? DEFAULT_ENTRY, desired, search);
+      machines.push(withSnippetUsers(managed, { ...search, observed: request.observed }));
+    }
   }
-  const notices = [
-    ...otherScopeWarnings(input.kinds ?? [], request.desired.values()),
-    ...unknownKindWarnings(unknown, composite),
-    ...kindWarnings(machines),
-  ];
+  const notices = kindNotices({ machines, leftAlone, unknown, machineCount: recognised.length }, search);
   return { machines, machineCount: recognised.length, notices };
 }
 
@@ -100,9 +108,7 @@ function manage(
   const live = observed && !isTerminating(observed) ? observed : undefined;
   const adopting = live && isUnmanaged(annotations);
   const holdsDesired = adopting ? holds(search.sources.installed(machine, live), desired) : undefined;
-  const agent = desired.status === 'Resolved' ? desired.content.payloads.userData?.agent : undefined;
-  const layout = agent === 'Ignition' ? machine.kind.layout(machine.body, agent) : machine.layout;
-  return { ...machine, observed, annotations, layout, entry, desired, live, holdsDesired };
+  return { ...machine, observed, annotations, entry, desired, live, holdsDesired };
 }
 
 /**
@@ -147,15 +153,27 @@ function recognise({ request, input, composite }: MachineSearch) {
   return { recognised, unknown };
 }
 
+/** An entry of the input's `kinds` claims every object of its kind. */
+function holdsOtherData({ kind, body, xr }: Machine): boolean {
+  return kind.customField === undefined && kind.snippet?.holdsOtherData(body, xr) === true;
+}
+
+/** A fleet that is being adopted can name one Secret, which is then compared once. */
+const comparisonsOf = onceFor<DesiredContent, (found: Uint8Array) => Memo<string, boolean>>(() =>
+  onceFor(() => new Memo()),
+);
+
 function holds(
   installed: ReturnType<Sources['installed']>,
   desired: ManagedMachine['desired'],
 ): boolean | undefined {
   if (desired.status !== 'Resolved') return undefined;
   if (installed instanceof Problem) return installed.reason === 'Pending' ? undefined : false;
-  return CHANNELS.every((channel) =>
-    holdsContent(desired.recipe, desired.content, channel, installed[channel]),
-  );
+  return CHANNELS.every((channel) => {
+    const found = installed[channel];
+    const compare = () => holdsContent(desired.recipe, desired.content, channel, found);
+    return found ? comparisonsOf(desired)(found.bytes).get(`${channel} ${found.encoding ?? ''}`, compare) : compare();
+  });
 }
 
 function candidate({ name, body }: Machine) {

@@ -1,5 +1,5 @@
 // Results about how the XR's resources were recognised: one that was left alone, or whose content will go unread.
-import type { CustomKind } from '../input/index.js';
+import type { CustomKind, Input } from '../input/index.js';
 import { manifestOf } from '../kinds/index.js';
 import type { Composite } from '../model/composite.js';
 import { formatFieldPath } from '../model/field-path.js';
@@ -7,7 +7,12 @@ import { groupOf, kindOf } from '../model/object.js';
 import { isSet, type Value } from '../model/value.js';
 import { whyNotRead, type ManagedMachine } from '../rollout/machine.js';
 import { declarationsIn } from '../sources/declarations.js';
+import type { Sources } from '../sources/index.js';
 import { commonFieldsOf } from '../sources/machine.js';
+import { OWN_SOURCE_NOTE } from './left-alone.js';
+import { adviceOnKinds } from './missing-kind.js';
+import type { Request } from './protocol.js';
+import { olderUserWarning } from './snippets.js';
 
 export interface Notice {
   readonly severity: 'Warning' | 'Normal';
@@ -15,7 +20,42 @@ export interface Notice {
   readonly message: string;
 }
 
+type Unknown = readonly (readonly [name: string, body: Value])[];
+
+/** What became of the desired resources. */
+interface Outcome {
+  readonly machines: readonly ManagedMachine[];
+  /** How many could take user data, including those that are given none. */
+  readonly machineCount: number;
+  /** The machines whose own reference is not the function's to read. */
+  readonly leftAlone: readonly string[];
+  readonly unknown: Unknown;
+}
+
+interface Call {
+  readonly request: Request;
+  readonly input: Input;
+  readonly composite: Composite;
+  readonly sources: Sources;
+}
+
 const MAX_NAMES = 3;
+
+/** Call it after every machine has been resolved. */
+export function kindNotices(outcome: Outcome, call: Call): Notice[] {
+  const { machines, leftAlone, unknown } = outcome;
+  const { request, input, composite } = call;
+  const unknownKinds = [
+    ...otherScopeWarnings(input.kinds ?? [], request.desired.values()),
+    ...unknownKindWarnings(unknown, composite),
+  ];
+  const unread = machines.map((it) => [it.name, whyNotRead(it) ?? olderUserWarning(it, request.observed)] as const);
+  return [
+    ...(unknownKinds.length > 0 ? unknownKinds : missingKindWarnings(outcome, call)),
+    ...grouped('Warning', 'UserDataNotRead', unread),
+    ...grouped('Normal', 'LeftAlone', leftAlone.map((name) => [name, OWN_SOURCE_NOTE])),
+  ];
+}
 
 /** Gives one notice for each distinct text, so that a fleet of equal machines does not repeat it. */
 function grouped(
@@ -36,17 +76,9 @@ function grouped(
   });
 }
 
-export function kindWarnings(machines: readonly ManagedMachine[]): Notice[] {
-  return grouped(
-    'Warning',
-    'UserDataNotRead',
-    machines.map((machine) => [machine.name, whyNotRead(machine)]),
-  );
-}
-
 /** Warns of resources that ask for user data through one of our reference fields, but whose kind is unknown. */
-export function unknownKindWarnings(
-  resources: readonly (readonly [name: string, body: Value])[],
+function unknownKindWarnings(
+  resources: Unknown,
   composite: Composite,
 ): Notice[] {
   const text = (manifest: Value) => {
@@ -68,6 +100,19 @@ export function unknownKindWarnings(
   );
 }
 
+/** Warns when the XR or the input has user data that no machine takes. */
+function missingKindWarnings({ unknown, machineCount }: Outcome, { input, sources }: Call): Notice[] {
+  const isUnused = sources.unused(machineCount).length > 0;
+  const hasParts = input.machines?.some(({ userData = [] }) => userData.some((part) => !part.declared));
+  if (!isUnused && !(hasParts && machineCount === 0)) return [];
+  // An XR may rightly compose no machine for a while, or have a declaration that its machines override.
+  const message = adviceOnKinds(
+    unknown.map(([, body]) => body),
+    !isUnused || machineCount > 0,
+  );
+  return message === undefined ? [] : [{ severity: 'Warning', reason: 'UnknownKind', message }];
+}
+
 /** An XR that composes another XR rightly passes the reference on to it. */
 function isNestedComposite(manifest: Value, composite: Composite): boolean {
   const spec = manifest.at(['spec']);
@@ -79,12 +124,16 @@ function isNestedComposite(manifest: Value, composite: Composite): boolean {
 }
 
 /** Warns of an entry in `kinds` that names a provider's cluster-scoped group instead of its `.m.` one, or the reverse. */
-export function otherScopeWarnings(entries: readonly CustomKind[], resources: Iterable<Value>): Notice[] {
+function otherScopeWarnings(entries: readonly CustomKind[], resources: Iterable<Value>): Notice[] {
   if (entries.length === 0) return [];
-  const manifests = Array.from(resources, manifestOf);
+  const groupsByKind = new Map<string, Set<string>>();
+  for (const manifest of Array.from(resources, manifestOf)) {
+    const groups = groupsByKind.get(kindOf(manifest)) ?? new Set();
+    groupsByKind.set(kindOf(manifest), groups.add(groupOf(manifest)));
+  }
   const withoutM = (group: string) => group.replace('.m.', '.');
   return entries.flatMap(({ group, kind }, index) => {
-    const composed = manifests.filter((it) => kindOf(it) === kind).map(groupOf);
+    const composed = [...(groupsByKind.get(kind) ?? [])];
     const twin = composed.find((it) => withoutM(it) === withoutM(group));
     const isCovered = entries.some((other) => other.kind === kind && other.group === twin);
     if (twin === undefined || composed.includes(group) || isCovered) return [];

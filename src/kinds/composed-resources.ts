@@ -17,6 +17,7 @@ export function composedResources(desired: ReadonlyMap<string, Value>): Composed
   }
 
   return {
+    desired,
     composes(kind, name) {
       const names = (namesByKind ??= index()).get(kind);
       return names !== undefined && (name === undefined || names.has(name));

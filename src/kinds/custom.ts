@@ -36,7 +36,7 @@ export function customKind(entry: CustomKind, scope: Scope, base?: Kind): Kind {
     };
   }
 
-  const { windowsAgent, ignitionAdvice } = base?.carriers.userData ?? {};
+  const { windowsAgent, windowsScriptAdvice } = base?.carriers.userData ?? {};
   const role = entry.role ?? base?.role ?? 'Machine';
   const usesSecret = delivery !== 'Inline';
   // Most providers are built with upjet, and treating another as if it were does no harm.
@@ -54,7 +54,7 @@ export function customKind(entry: CustomKind, scope: Scope, base?: Kind): Kind {
     onWrite: entry.onWrite ?? base?.onWrite ?? 'Accepted',
     carriers: {
       userData: {
-        ...(isUsualField && { windowsAgent, ignitionAdvice }),
+        ...(isUsualField && { windowsAgent, windowsScriptAdvice }),
         ...carrier,
         form: encoding === 'Base64' ? 'Base64' : 'Text',
         limit: { ...INLINE_LIMIT, bytes: maxBytes ?? INLINE_LIMIT.bytes },
@@ -68,6 +68,7 @@ export function customKind(entry: CustomKind, scope: Scope, base?: Kind): Kind {
     customField: fieldPath,
     layout,
     variant: undefined,
+    forContent: undefined,
   };
 }
 

@@ -18,6 +18,7 @@ export const digitalOceanDroplet: Kind = {
       limit: { bytes: 65_536, counts: 'Field' },
       viaTerraform: true,
       terraformTemplate: true,
+      windowsAgent: 'cloudbase-init',
     },
   },
   cloudAssignsId: true,

@@ -27,7 +27,7 @@ export const equinixDevice: Kind = {
   kind: 'Device',
   groups: { 'server.metal.equinix.com': 'Cluster' },
   carriers: {
-    userData: { form: 'Text', limit: INLINE_LIMIT },
+    userData: { form: 'Text', limit: INLINE_LIMIT, windowsAgent: 'cloudbase-init' },
     customData: { form: 'Text', limit: INLINE_LIMIT },
   },
   noun: 'machine',
@@ -64,7 +64,13 @@ export const jetEquinixDevice: Kind = {
   kind: 'Device',
   groups: jetGroups,
   carriers: {
-    userData: { form: 'Text', limit: SECRET_LIMIT, viaTerraform: true, terraformTemplate: true },
+    userData: {
+      form: 'Text',
+      limit: SECRET_LIMIT,
+      viaTerraform: true,
+      terraformTemplate: true,
+      windowsAgent: 'cloudbase-init',
+    },
     customData: {
       form: 'Text',
       limit: SECRET_LIMIT,

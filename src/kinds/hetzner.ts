@@ -18,6 +18,7 @@ export const hetznerServer: Kind = {
       guessesBase64: true,
       viaTerraform: true,
       terraformTemplate: true,
+      windowsAgent: 'cloudbase-init',
     },
   },
   noun: 'machine',
@@ -40,4 +41,19 @@ export const hetznerServer: Kind = {
   blocks: (server) => switchedOn(server, 'deleteProtection'),
   // The name is required, and must be unique in the project.
   exclusiveField: () => forProvider('name'),
+};
+
+const hcloud = (service: string) => bothScopes(`${service}.hcloud`, 'crossplane.io');
+
+/** provider-hcloud is built from the same Terraform provider, and differs only in its groups. */
+export const hcloudServer: Kind = {
+  ...hetznerServer,
+  title: 'Hetzner Server (hcloud)',
+  groups: hcloud('server'),
+  ...withAttachments([
+    { kind: 'Attachment', groups: hcloud('volume'), field: 'serverId' },
+    { kind: 'IPAssignment', groups: hcloud('floatingip'), field: 'serverId' },
+    { kind: 'Network', groups: hcloud('server'), field: 'serverId' },
+    { kind: 'BalancerTarget', groups: hcloud('loadbalancer'), field: 'serverId' },
+  ]),
 };

@@ -7,16 +7,20 @@ import { composedResources } from './composed-resources.js';
 import { customKind } from './custom.js';
 import { digitalOceanDroplet } from './digitalocean.js';
 import { equinixDevice, jetEquinixDevice } from './equinix.js';
+import { exoscaleInstance } from './exoscale.js';
 import { gcpInstance, gcpInstanceFromTemplate, gcpInstanceTemplate } from './gcp.js';
-import { hetznerServer } from './hetzner.js';
+import { hcloudServer, hetznerServer } from './hetzner.js';
 import type { Kind, Scope } from './kind.js';
 import { kubevirtMachine } from './kubevirt.js';
+import { linodeInstance } from './linode.js';
 import { bareMetalHost } from './metal3.js';
 import { ociInstance } from './oci.js';
 import { openstackInstance, orcServer } from './openstack.js';
 import { manifestOf, wrap } from './provider-kubernetes.js';
+import { proxmoxFile } from './proxmox.js';
 import { scalewayServer } from './scaleway.js';
 import { vmOperatorMachine } from './vm-operator.js';
+import { vsphereMachine, vspherevmMachine } from './vsphere.js';
 import { vultrInstance } from './vultr.js';
 
 export type {
@@ -28,6 +32,7 @@ export type {
   Kind,
   Layout,
   SecretAddress,
+  SnippetUser,
 } from './kind.js';
 export { composedResources, manifestOf };
 export { referencedNames, SECRET_LIMIT } from './layouts.js';
@@ -54,6 +59,12 @@ export const KINDS: readonly Kind[] = [
   scalewayServer,
   vultrInstance,
   ociInstance,
+  hcloudServer,
+  linodeInstance,
+  exoscaleInstance,
+  vsphereMachine,
+  vspherevmMachine,
+  proxmoxFile,
 ];
 
 /** The built-in kinds that a name fits. The name is `Kind` or `Kind.group`. */
@@ -88,7 +99,6 @@ export function kindFinder(
     byName(entries.map((entry) => customKind(entry, scope, BUILT_IN.get(`${entry.kind}.${entry.group}`))));
   const namespaced = customKinds('Namespaced');
   const clusterScoped = customKinds('Cluster');
-  const wrapped = new Map<Kind, Kind>();
 
   return (resource) => {
     const manifest = manifestOf(resource);
@@ -98,8 +108,6 @@ export function kindFinder(
     const namespace = namespaceOf(manifest) ?? (isWrapped ? undefined : compositeNamespace);
     const named = (namespace === undefined ? clusterScoped : namespaced).get(name) ?? BUILT_IN.get(name);
     const found = named?.variant?.(manifest, xr) ?? named;
-    if (found === undefined || !isWrapped) return found;
-    if (!wrapped.has(found)) wrapped.set(found, wrap(found));
-    return wrapped.get(found);
+    return found && isWrapped ? wrap(found) : found;
   };
 }

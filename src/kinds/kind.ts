@@ -1,5 +1,5 @@
 import type { Channel, PerChannel } from '../model/channel.js';
-import type { Agent, Carrier, Payload, SourceEncoding } from '../model/recipe.js';
+import type { Carrier, Payload, SourceEncoding } from '../model/recipe.js';
 import type { Data, Edit, Path, Value } from '../model/value.js';
 
 /** Everything that the function knows about one kind of machine. Paths start at the composed resource. */
@@ -41,13 +41,16 @@ export interface Kind {
 
   /** Set when the carriers depend on the spec. Gives the form of this kind that applies to one machine. */
   readonly variant?: (machine: Value, xr: ComposedResources) => Kind;
+  /** Gives the form of this kind for content that is read from another field, such as an Ignition config. */
+  readonly forContent?: (machine: Value, payloads: PerChannel<Payload>) => Kind | undefined;
+  /** Set when the object is a file, which other resources of the XR boot from. */
+  readonly snippet?: Snippet;
   /** Says why the user data will not have the effect that its author expects. It is still delivered. */
   readonly warning?: (desired: Value, delivered: Delivered) => string | undefined;
 
   /** True for an object that only refers to a machine that someone else made. The function leaves it alone. */
   isImported?(desired: Value): boolean;
-  /** `agent` is the program that the content is for, once that is known. Some read it from another field. */
-  layout(machine: Value, agent?: Agent): Layout;
+  layout(machine: Value): Layout;
   /** Whether the machine is up. One that is stopped because its spec says so counts as ready. */
   ready(observed: Value): boolean;
   /** Why the machine is not ready, as a clause such as "powerState is error". It never quotes a message. */
@@ -86,6 +89,21 @@ export interface Kind {
   mayUseEarlierSecrets?(observed: Value): boolean;
 }
 
+export interface Snippet {
+  /** The XR's virtual machines that name this file as their user data. */
+  usersOf(file: Value, xr: ComposedResources): readonly SnippetUser[];
+  /** True for a file of the same kind that is, or may be, something else, such as vendor data or an image. */
+  holdsOtherData(file: Value, xr: ComposedResources): boolean;
+}
+
+export interface SnippetUser {
+  /** Its composition resource name. */
+  readonly name: string;
+  readonly body: Value;
+  /** Says when it is ready and what protects it. It takes no content itself. */
+  readonly kind: Kind;
+}
+
 export interface OtherField {
   /** Who reads the field, where that is not the reader of the kind's usual one. */
   readonly carrier?: Partial<Carrier>;
@@ -118,6 +136,8 @@ export type Act = 'Delete' | 'Write' | 'Reprovision';
 
 /** The other resources of the machine's XR. */
 export interface ComposedResources {
+  /** By composition resource name. */
+  readonly desired: ReadonlyMap<string, Value>;
   /** Whether an earlier step composes an object of this kind, with this `metadata.name` if one is given. */
   composes(kind: string, name?: string): boolean;
 }

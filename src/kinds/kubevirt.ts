@@ -1,120 +1,26 @@
-import type { Channel } from '../model/channel.js';
+import { asBuffer } from '../model/bytes.js';
 import { conditionStatus, nameOf as objectName } from '../model/object.js';
-import { isSet, type Data, type Edit, type Path, type Value } from '../model/value.js';
-import type { Field, Kind, Layout } from './kind.js';
+import type { Payload } from '../model/recipe.js';
+import { isSet, type Value } from '../model/value.js';
+import type { Delivered, Kind } from './kind.js';
+import {
+  ANSWER_FILE,
+  cloudInitVolumes,
+  DISKS,
+  INSTANCE,
+  itemNamed,
+  layoutOf,
+  nameOf,
+  secretKeys,
+  sysprepLayout,
+  sysprepPath,
+  VOLUMES,
+} from './kubevirt-volumes.js';
 import { SECRET_LIMIT } from './layouts.js';
 import { stateClause } from './readiness.js';
 import { findField } from './search.js';
 
-const INSTANCE = ['spec', 'template', 'spec'];
-const VOLUMES = [...INSTANCE, 'volumes'];
-const DISKS = [...INSTANCE, 'domain', 'devices', 'disks'];
-const FILESYSTEMS = [...INSTANCE, 'domain', 'devices', 'filesystems'];
-const VOLUME_TYPES = ['cloudInitNoCloud', 'cloudInitConfigDrive'] as const;
-const DEFAULT_NAME = 'cloudinitdisk';
-
-const secretKeys = { userData: 'userdata', networkData: 'networkdata' };
-const references = { userData: 'secretRef', networkData: 'networkDataSecretRef' };
-
-const nameOf = (item: Value | undefined) => item?.at(['name']).text();
-const namesIn = (machine: Value, list: Path) => machine.at(list).items().map(nameOf);
-const itemNamed = (machine: Value, list: Path, name: string | undefined) =>
-  machine
-    .at(list)
-    .items()
-    .find((item) => nameOf(item) === name);
-
-function cloudInitVolumes(machine: Value) {
-  return machine
-    .at(VOLUMES)
-    .items()
-    .flatMap((volume, index) =>
-      VOLUME_TYPES.filter((type) => isSet(volume.at([type]))).map((type) => ({
-        volume,
-        type,
-        name: nameOf(volume),
-        path: [...VOLUMES, index, type],
-      })),
-    );
-}
-
 const usesConfigDrive = (machine: Value) => cloudInitVolumes(machine)[0]?.type === 'cloudInitConfigDrive';
-
-function fieldsOf(source: Path, channel: Channel & keyof typeof references): Field[] {
-  return [
-    {
-      channel,
-      path: [...source, references[channel]],
-      refers: {
-        to: 'Secret',
-        keys: [secretKeys[channel], channel],
-        keyIsOptional: channel === 'networkData',
-      },
-    },
-    { channel, path: [...source, channel] },
-    { channel, path: [...source, `${channel}Base64`], encoding: 'Base64OrPlain' },
-  ];
-}
-
-/** Replaces the list's item of that name, or appends if there is none. An undefined `item` removes it. */
-function setItem(machine: Value, list: Path, name: string | undefined, item: Data | undefined): Edit[] {
-  const items: Data[] = machine.at(list).items();
-  const index = name === undefined ? -1 : namesIn(machine, list).indexOf(name);
-  if (index < 0) return item === undefined ? [] : [{ path: list, value: [...items, item] }];
-  return [{ path: list, value: item === undefined ? items.toSpliced(index, 1) : items.with(index, item) }];
-}
-
-/**
- * The disk to list for the cloud-init volume. KubeVirt gives each volume without a disk one, after the listed
- * disks, and boots from the first. So if `root` has no disk, listing ours would make it the boot disk. Then we
- * list none, and KubeVirt adds both in the order of the volumes.
- */
-function diskFor(machine: Value, name: string): Data | undefined {
-  const listed = [name, ...namesIn(machine, DISKS), ...namesIn(machine, FILESYSTEMS)];
-  if (!namesIn(machine, VOLUMES).every((volume) => listed.includes(volume))) return undefined;
-  // Cloud images may lack a driver for the default bus. A preference can choose the bus only if it is unset.
-  return { name, disk: { bus: isSet(machine.at(['spec', 'preference'])) ? undefined : 'virtio' } };
-}
-
-function layout(machine: Value): Layout {
-  const volumes = cloudInitVolumes(machine);
-  const [own] = volumes;
-  const source = own?.path ?? [...VOLUMES, machine.at(VOLUMES).items().length, VOLUME_TYPES[0]];
-
-  return {
-    fields: volumes.flatMap(({ path }) => [...fieldsOf(path, 'userData'), ...fieldsOf(path, 'networkData')]),
-    targets: { userData: [...source, references.userData], networkData: [...source, references.networkData] },
-    unsupported: volumes.length > 1 ? 'it has more than one cloud-init volume' : undefined,
-    write({ payloads, secret }) {
-      const name = own?.name ?? unusedName(machine);
-      const reference = { name: secret?.name };
-      const volume = secret && {
-        name,
-        [own?.type ?? VOLUME_TYPES[0]]: {
-          [references.userData]: payloads.userData && reference,
-          [references.networkData]: payloads.networkData && reference,
-        },
-      };
-      const disk = secret && (itemNamed(machine, DISKS, name) ?? diskFor(machine, name));
-      return [...setItem(machine, VOLUMES, name, volume), ...setItem(machine, DISKS, name, disk)];
-    },
-    hold(observed) {
-      const [live] = cloudInitVolumes(observed);
-      const name = own?.name ?? live?.name;
-      return [
-        ...setItem(machine, VOLUMES, own?.name, live?.volume),
-        ...setItem(machine, DISKS, name, live && itemNamed(observed, DISKS, live.name)),
-      ];
-    },
-  };
-}
-
-function unusedName(machine: Value): string {
-  const taken = namesIn(machine, VOLUMES);
-  let name = DEFAULT_NAME;
-  for (let n = 2; taken.includes(name); n++) name = `${DEFAULT_NAME}-${n}`;
-  return name;
-}
 
 function runStrategy(machine: Value): string {
   const running = machine.at(['spec', 'running']).json() === true;
@@ -150,6 +56,20 @@ const carriers = (networkDatasource: 'NoCloud' | 'ConfigDrive'): Kind['carriers'
   networkData: { form: 'Text', limit: SECRET_LIMIT, networkDatasource },
 });
 
+/** Windows saves XML as UTF-8 or as UTF-16, which has a zero byte beside each of these letters. */
+function isAnswerFile(payload: Payload | undefined): boolean {
+  if (payload?.agent !== 'Unknown') return false;
+  return /<unattend[\s>]/i.test(asBuffer(payload.plain).toString('latin1', 0, 4096).replaceAll('\0', ''));
+}
+
+function warning(_: Value, { path, payload }: Delivered): string | undefined {
+  if (payload.agent === 'Ignition' && path.includes('cloudInitNoCloud'))
+    return 'its Ignition config goes to a NoCloud volume, which Ignition before 2.24 does not read, so the boot hangs. Give it a cloudInitConfigDrive volume, or no network data.';
+  if (isAnswerFile(payload) && !path.includes('sysprep'))
+    return 'its user data is a Windows answer file, which Setup does not read from a cloud-init volume. Give it a sysprep volume, and no cloud-init volume.';
+  return undefined;
+}
+
 export const kubevirtMachine: Kind = {
   title: 'KubeVirt VirtualMachine',
   kind: 'VirtualMachine',
@@ -161,7 +81,14 @@ export const kubevirtMachine: Kind = {
   secretKeys,
   lacksManagementPolicies: true,
   variant: (machine) => (usesConfigDrive(machine) ? withConfigDrive : kubevirtMachine),
-  layout,
+  forContent(machine, { userData, networkData }) {
+    if (isAnswerFile(userData))
+      return sysprepPath(machine) && cloudInitVolumes(machine).length === 0 ? withSysprep : undefined;
+    // Network data was checked for the machine's own type of volume, and the other type needs another format.
+    return userData?.agent === 'Ignition' && !networkData ? withIgnition : undefined;
+  },
+  layout: (machine) => layoutOf(machine),
+  warning,
   ready: (observed) => runStrategy(observed) === 'Halted' || observed.at(['status', 'ready']).json() === true,
   trouble: (observed) => stateClause('its status', observed.at(['status', 'printableStatus'])),
   blocks: (machine) =>
@@ -195,3 +122,23 @@ export const kubevirtMachine: Kind = {
 };
 
 const withConfigDrive: Kind = { ...kubevirtMachine, carriers: carriers('ConfigDrive') };
+
+/** Ignition and Windows Setup run once on a disk, whatever the machine's ID is. */
+const needsNewDisk = (agent: string) => (desired: Value) =>
+  bootDiskPersists(desired)
+    ? `its successor would have the same boot disk, so ${agent} would not run again`
+    : undefined;
+
+/** Every version of Ignition reads a config drive. */
+const withIgnition: Kind = {
+  ...kubevirtMachine,
+  layout: (machine) => layoutOf(machine, 'cloudInitConfigDrive'),
+  blocksSuccessor: needsNewDisk('Ignition'),
+};
+
+const withSysprep: Kind = {
+  ...kubevirtMachine,
+  secretKeys: { ...secretKeys, userData: ANSWER_FILE },
+  layout: sysprepLayout,
+  blocksSuccessor: needsNewDisk('Windows Setup'),
+};

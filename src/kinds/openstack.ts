@@ -79,10 +79,11 @@ const SPARE_PORTS = `${API_GROUP}/spare-ports`;
 const sparePorts = (desired: Value): string[] => annotationOf(desired, SPARE_PORTS)?.match(/[^\s,]+/g) ?? [];
 
 function usesAnyPort(server: Value, names: readonly string[]): boolean {
+  const wanted = new Set(names);
   return server
     .at(PORTS)
     .items()
-    .some((port) => names.includes(port.at(['portRef']).text() ?? ''));
+    .some((port) => wanted.has(port.at(['portRef']).text() ?? ''));
 }
 
 export const orcServer: Kind = {

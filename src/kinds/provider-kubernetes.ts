@@ -1,4 +1,5 @@
 import { CHANNELS } from '../model/channel.js';
+import { onceFor } from '../model/memo.js';
 import { conditionStatus, groupOf, kindOf } from '../model/object.js';
 import { isSet, type Edit, type Path, type Value } from '../model/value.js';
 import type { Kind, Layout, Wrapper } from './kind.js';
@@ -37,15 +38,21 @@ export function manifestOf(resource: Value): Value {
   return wrappedManifest(resource) ?? resource;
 }
 
-/** The same kind, for a machine that is inside an Object. */
-export function wrap(inner: Kind): Kind {
+/** The same kind, for a machine that is inside an Object. One kind always gives the same object. */
+export const wrap: (inner: Kind) => Kind = onceFor(inObject);
+
+function inObject(inner: Kind): Kind {
   const reinstall = inner.reinstall?.bind(inner);
   return {
     ...inner,
     title: `${inner.title} in an Object`,
     wrapper,
     neverReplaced: 'it is inside an Object, and can outlive its wrapper',
-    layout: (object, agent) => wrapLayout(inner.layout(object.at(MANIFEST), agent)),
+    layout: (object) => wrapLayout(inner.layout(object.at(MANIFEST))),
+    forContent(object, payloads) {
+      const variant = inner.forContent?.(object.at(MANIFEST), payloads);
+      return variant && wrap(variant);
+    },
     isImported: (object) => inner.isImported?.(object.at(MANIFEST)) ?? false,
     warning: (object, delivered) => inner.warning?.(object.at(MANIFEST), delivered),
     // By default an Object is ready once its manifest is applied, which says nothing of the machine.

@@ -60,6 +60,7 @@ export const scalewayServer: Kind = {
       limit: { bytes: 127_998, counts: 'Field' },
       viaTerraform: true,
       terraformTemplate: true,
+      windowsAgent: 'cloudbase-init',
     },
   },
   cloudAssignsId: true,

@@ -1,7 +1,7 @@
 import { apiVersionOf, conditionStatus, nonEmpty } from '../model/object.js';
-import { isSet, type Edit, type Value } from '../model/value.js';
+import { isSet, type Edit, type Path, type Value } from '../model/value.js';
 import type { Field, Kind, Layout } from './kind.js';
-import { asObserved, SECRET_LIMIT } from './layouts.js';
+import { asObserved, isComposedSecret, SECRET_LIMIT, VAPP_PROPERTY_LIMIT } from './layouts.js';
 import { falseCondition, stateClause } from './readiness.js';
 import { findField, textIsOneOf } from './search.js';
 
@@ -10,6 +10,9 @@ const METADATA = ['spec', 'vmMetadata'];
 const BOOTSTRAP = ['spec', 'bootstrap'];
 const CLOUD_INIT = [...BOOTSTRAP, 'cloudInit'];
 const RAW_CONFIG = [...CLOUD_INIT, 'rawCloudConfig'];
+const VAPP_CONFIG = [...BOOTSTRAP, 'vAppConfig'];
+const IGNITION_PROPERTY = 'guestinfo.ignition.config.data';
+const IGNITION_SOURCE = [...VAPP_CONFIG, 'properties', 0, 'value', 'from'];
 // The operator sets this when it converts a v1alpha1 machine that names a ConfigMap. In later versions nothing
 // else shows that rawCloudConfig names a ConfigMap and not a Secret.
 const CONFIG_MAP_MARK = ['metadata', 'annotations', 'vmoperator.vmware.com/v1a1-configmap-md-transport'];
@@ -23,7 +26,7 @@ const PREVENTS_DELETION = [
 const isV1alpha1 = (machine: Value) => apiVersionOf(machine).endsWith('/v1alpha1');
 const namesConfigMap = (machine: Value) => isSet(machine.at(CONFIG_MAP_MARK));
 
-function reference(path: string[], to: 'Secret' | 'ConfigMap', bareName: boolean): Field {
+function reference(path: Path, to: 'Secret' | 'ConfigMap', bareName: boolean): Field {
   const reads = { keys: [KEY, 'value'], fallsBack: true, alsoReads: ['ssh-public-keys'] };
   return {
     channel: 'userData',
@@ -58,6 +61,9 @@ function v1alpha1(machine: Value): Layout {
   };
 }
 
+/** Any other vAppConfig is the Composition's own. */
+const hasIgnition = (machine: Value) => isComposedSecret(machine.at([...IGNITION_SOURCE, 'name']));
+
 function laterVersions(machine: Value): Layout {
   const other = [['linuxPrep'], ['sysprep'], ['vAppConfig'], ['cloudInit', 'cloudConfig']].find((path) =>
     isSet(machine.at([...BOOTSTRAP, ...path])),
@@ -71,7 +77,10 @@ function laterVersions(machine: Value): Layout {
     { path: CONFIG_MAP_MARK, value: configMapName && 'true' },
   ];
   return {
-    fields: [reference(RAW_CONFIG, namesConfigMap(machine) ? 'ConfigMap' : 'Secret', false)],
+    fields: [
+      reference(RAW_CONFIG, namesConfigMap(machine) ? 'ConfigMap' : 'Secret', false),
+      ...(hasIgnition(machine) ? [reference(IGNITION_SOURCE, 'Secret', false)] : []),
+    ],
     targets: { userData: RAW_CONFIG },
     unsupported: disabled ? 'its bootstrap is disabled' : other && `it has spec.bootstrap.${other.join('.')}`,
     write: ({ secret }) => named(secret?.name),
@@ -83,8 +92,27 @@ function laterVersions(machine: Value): Layout {
       }
       // If the live machine has no cloudInit, all of it must go: even an empty one changes its bootstrap provider.
       const kept = isSet(observed.at(CLOUD_INIT)) ? RAW_CONFIG : CLOUD_INIT;
-      return [asObserved(kept, observed), asObserved(CONFIG_MAP_MARK, observed)];
+      const paths = [kept, CONFIG_MAP_MARK, ...(hasIgnition(observed) ? [VAPP_CONFIG] : [])];
+      return paths.map((path) => asObserved(path, observed));
     },
+  };
+}
+
+/** The operator gives cloud-init's content to `guestinfo.userdata`. Ignition reads a property of the image's OVF. */
+function ignitionLayout(machine: Value): Layout {
+  const layout = laterVersions(machine);
+  const properties = (name: string | undefined) => [
+    { key: IGNITION_PROPERTY, value: { from: { name, key: KEY } } },
+    { key: `${IGNITION_PROPERTY}.encoding`, value: { value: 'base64' } },
+  ];
+  return {
+    ...layout,
+    targets: { userData: IGNITION_SOURCE },
+    write: ({ secret }) => [
+      { path: CLOUD_INIT, value: undefined },
+      { path: CONFIG_MAP_MARK, value: undefined },
+      { path: VAPP_CONFIG, value: { properties: properties(secret?.name) } },
+    ],
   };
 }
 
@@ -92,7 +120,9 @@ export const vmOperatorMachine: Kind = {
   title: 'VM Operator VirtualMachine',
   kind: 'VirtualMachine',
   groups: { 'vmoperator.vmware.com': 'Namespaced' },
-  carriers: { userData: { form: 'Binary', limit: SECRET_LIMIT, stripsAllBase64: true } },
+  carriers: {
+    userData: { form: 'Binary', limit: SECRET_LIMIT, stripsAllBase64: true, windowsAgent: 'cloudbase-init' },
+  },
   secretKeys: { userData: KEY },
   noun: 'machine',
   role: 'Machine',
@@ -100,6 +130,7 @@ export const vmOperatorMachine: Kind = {
   lacksManagementPolicies: true,
   layout: (machine) => (isV1alpha1(machine) ? v1alpha1(machine) : laterVersions(machine)),
   variant: (machine) => (isV1alpha1(machine) ? firstVersion : vmOperatorMachine),
+  forContent: (_, { userData }) => (userData?.agent === 'Ignition' ? withIgnition : undefined),
   address: ['status', 'network', 'primaryIP4'],
   // Only a machine with a readiness probe has a Ready condition.
   ready: (observed) =>
@@ -131,4 +162,19 @@ export const vmOperatorMachine: Kind = {
     ),
 };
 
-const firstVersion: Kind = { ...vmOperatorMachine, address: ['status', 'vmIp'] };
+// The operator renders each vApp property as a Go template, which leaves base64 as it is.
+const withIgnition: Kind = {
+  ...vmOperatorMachine,
+  carriers: { userData: { form: 'Base64', limit: VAPP_PROPERTY_LIMIT } },
+  layout: ignitionLayout,
+};
+
+const firstVersion: Kind = {
+  ...vmOperatorMachine,
+  address: ['status', 'vmIp'],
+  forContent: undefined,
+  warning: (_, { payload }) =>
+    payload.agent === 'Ignition'
+      ? 'its user data is an Ignition config, and v1alpha1 delivers it where only cloud-init looks. Compose the machine in v1alpha2 or later.'
+      : undefined,
+};

@@ -19,6 +19,7 @@ export const vultrInstance: Kind = {
       limit: { bytes: 65_535, counts: 'Base64' },
       viaTerraform: true,
       terraformTemplate: true,
+      windowsAgent: 'cloudbase-init',
     },
   },
   cloudAssignsId: true,

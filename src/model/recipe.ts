@@ -71,8 +71,6 @@ export interface Carrier {
   readonly windowsAgent?: 'EC2Launch' | 'cloudbase-init';
   /** An agent runs the whole field as one script in this language, so it needs no header, and cloud-init never sees it. */
   readonly plainScript?: 'PowerShell' | 'cmd';
-  /** Set where Ignition does not read this field. It says what to do instead. */
-  readonly ignitionAdvice?: string;
 }
 
 /** Everything that one machine's content depends on. */

@@ -180,6 +180,11 @@ export class Sources {
     return problem ?? Object.fromEntries(found);
   }
 
+  /** The channels that the XR declares. */
+  get declaredChannels(): Channel[] {
+    return this.#declared.channels;
+  }
+
   /** The XR's declarations that no machine uses. Call it after every machine has been resolved. */
   unused(machineCount: number): Problem[] {
     const cause =

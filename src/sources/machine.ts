@@ -17,6 +17,8 @@ export interface Machine {
   readonly extraFields: readonly Field[];
   readonly declarations: readonly Declaration[];
   readonly xr: ComposedResources;
+  /** The composition resource names of what must not be created yet, because it would boot from this object. */
+  readonly withholds?: readonly string[];
 }
 
 export function readMachine(

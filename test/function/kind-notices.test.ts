@@ -14,12 +14,12 @@ async function noticesFor(resources: Record<string, Body>, input: Body = {}, con
 
 describe('a resource of an unknown kind', () => {
   const reference = { userdataConfigMapRef: { name: 'boot' } };
-  const linode = { apiVersion: 'instance.linode.upbound.io/v1alpha1', kind: 'Instance' };
-  const entry = '{group: instance.linode.upbound.io, kind: Instance, fieldPath: spec.forProvider.userData}';
+  const upcloud = { apiVersion: 'server.upcloud.example/v1alpha1', kind: 'Instance' };
+  const entry = '{group: server.upcloud.example, kind: Instance, fieldPath: spec.forProvider.userData}';
 
   test.each([
-    ['with a reference field', { ...linode, spec: { forProvider: reference } }, entry],
-    ['with none', { ...linode, spec: { forProvider: { userData: SCRIPT } } }, undefined],
+    ['with a reference field', { ...upcloud, spec: { forProvider: reference } }, entry],
+    ['with none', { ...upcloud, spec: { forProvider: { userData: SCRIPT } } }, undefined],
     [
       'that is an XR of the same group',
       { apiVersion: 'example.org/v1', kind: 'XDisk', spec: reference },
@@ -37,7 +37,7 @@ describe('a resource of an unknown kind', () => {
   });
 
   test('gets one warning for a whole fleet', async () => {
-    const other = { ...linode, spec: { forProvider: reference } };
+    const other = { ...upcloud, spec: { forProvider: reference } };
     const resources = Object.fromEntries([...'abcde'].map((name) => [name, other]));
     expect(await noticesFor(resources)).toEqual(saying('a, b, c and 2 more: '));
   });

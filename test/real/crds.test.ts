@@ -1,10 +1,12 @@
 // What the function composes, before a real API server that has each kind's CRD.
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { kindFinder } from '../../src/kinds/index.js';
+import { jsonValue } from '../../src/model/json-value.js';
 import { functionUserdata } from '../cli/run.js';
-import { EXCLUSIVE, machineWith, PROTECTIONS, STATES } from '../kinds/settings.js';
+import { EXCLUSIVE, instance, machineWith, PROTECTIONS, STATES } from '../kinds/settings.js';
 import { EXAMPLES, readYaml } from '../support/examples.js';
 import { unwrapped } from '../support/kinds/decoding.js';
-import { guestOf, inObject, machineOf, manifestIn } from '../support/kinds/machines.js';
+import { guestOf, inObject, kindRow, machineOf, manifestIn } from '../support/kinds/machines.js';
 import { KIND_ROWS, OBJECT_VERSIONS } from '../support/kinds/table.js';
 import { connect } from '../support/server.js';
 import { customCrds } from './crds/stand-ins.js';
@@ -59,11 +61,12 @@ function reconcilerOf(row, bare) {
   const composite = { resource: { apiVersion: 'example.org/v1', kind: 'XServer', metadata: { name } } };
   const observed = {};
 
-  return async (text: string, onChange = 'Annotate') => {
+  return async (text: string, onChange = 'Annotate', format = 'Auto') => {
     const entry = {
       userData: [{ inline: text }],
       ...(row.otherChannel && { [row.otherChannel]: [{ inline: OTHER }] }),
       onChange,
+      format,
     };
     const { desired, conditions } = await userdata.run({
       capabilities: true,
@@ -93,6 +96,19 @@ function undeclaredFields(value, schema, path: string): string[] {
     undeclaredFields(value[key], schema.properties?.[key], `${path}.${key}`),
   );
 }
+
+function schemaOf(crds, apiVersion: string, kind: string) {
+  const [group, version] = apiVersion.split('/');
+  const crd = crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
+  return crd.spec.versions.find(({ name }) => name === version).schema.openAPIV3Schema;
+}
+
+const IGNITION = '{"ignition": {"version": "3.4.0"}}';
+const sysprep = instance({ volumes: [{ name: 'answers', sysprep: {} }] });
+const OTHER_READERS = [
+  ...['KubeVirt', 'VM Operator', 'vspherevm'].map((title) => ['Ignition', title, {}, IGNITION, 'Auto']),
+  ['an answer file', 'KubeVirt', sysprep, '<unattend></unattend>', 'Opaque'],
+];
 
 const versionsOf = (row) => Object.keys(row.apiVersions).map((apiVersion) => ({ row, apiVersion }));
 
@@ -140,7 +156,24 @@ describe(realCrds ? "the kinds' real CRDs" : 'stand-in CRDs, which accept any fi
     }
   });
 
+  test.each(OTHER_READERS)('take %s for a %s', async (_, title, spec, content, format) => {
+    const reconcile = reconcilerOf({ ...kindRow(title), otherChannel: undefined }, machineWith(title, spec));
+
+    expect(await reconcile(content, 'Annotate', format)).toBe(content);
+  });
+
   if (realCrds) {
+    test("declare each kind's default address", async () => {
+      const crds = await kube.list(crdType);
+      const undeclared = KIND_ROWS.flatMap(versionsOf).flatMap(({ row, apiVersion }) => {
+        const { address = [] } = kindFinder()(jsonValue(machineOf(row, apiVersion)));
+        const fields = address.reduceRight((it, key) => (typeof key === 'number' ? [it] : { [key]: it }), '');
+        return undeclaredFields(fields, schemaOf(crds, apiVersion, row.kind), `${row.kind} ${apiVersion}`);
+      });
+
+      expect(undeclared).toEqual([]);
+    });
+
     test('declare every field that the tests of settings use', async () => {
       const crds = await kube.list(crdType);
       const machines = [
@@ -150,12 +183,9 @@ describe(realCrds ? "the kinds' real CRDs" : 'stand-in CRDs, which accept any fi
           status: { atProvider },
         })),
       ];
-      const undeclared = machines.flatMap(({ apiVersion, kind, ...fields }) => {
-        const [group, version] = apiVersion.split('/');
-        const crd = crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
-        const { schema } = crd.spec.versions.find(({ name }) => name === version);
-        return undeclaredFields(fields, schema.openAPIV3Schema, `${kind}.${group}`);
-      });
+      const undeclared = machines.flatMap(({ apiVersion, kind, ...fields }) =>
+        undeclaredFields(fields, schemaOf(crds, apiVersion, kind), `${kind} ${apiVersion}`),
+      );
 
       expect(undeclared).toEqual([]);
     });

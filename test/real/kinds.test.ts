@@ -76,11 +76,7 @@ test.each(['Namespaced', 'Cluster'] as const)(
     const types = [...new Map(Object.values(machines).map((it) => [it.apiVersion + it.kind, it])).values()];
     const labelSelector = `crossplane.io/composite=${name}`;
     const provider = running.add(await startProvider(kube, types, { labelSelector, readyAfter: 0 }));
-    // The kinds that were added later must be named, because the XR also composes older ones.
-    const kinds = ROWS.flatMap(({ kind, apiVersions }) =>
-      Object.keys(apiVersions).map((it) => `${kind}.${it.split('/')[0]}`),
-    );
-    const input = { ...CUSTOM_ROW.input, machines: [{ match: { kinds } }], ttl: '1s' };
+    const input = { ...CUSTOM_ROW.input, ttl: '1s' };
     const pipeline = [patchStep(machines), userdataStep(input, userdata.name)];
     const composite = await defineComposite(kube, { kind: `XEveryKind${scope}`, scope, pipeline });
     const xr = await kube.apply(

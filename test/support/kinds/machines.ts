@@ -1,7 +1,8 @@
 import type { Body } from '../wire.js';
+import { WORKSPACE_ROW } from './more-rows.js';
 import { KIND_ROWS, OBJECT_VERSIONS, CUSTOM_ROW, type KindRow, type ReadSecret } from './table.js';
 
-const ROWS = [...KIND_ROWS, CUSTOM_ROW];
+const ROWS = [...KIND_ROWS, CUSTOM_ROW, WORKSPACE_ROW];
 
 /** The first row whose title has this text. */
 export function kindRow(title: string): KindRow {

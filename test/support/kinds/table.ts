@@ -2,6 +2,7 @@
 import type { Body } from '../wire.js';
 import { ADDED_ROWS } from './added-rows.js';
 import { asIs, base64, base64IfValid, everyBase64LayerOff, inNfc, throughTerraform } from './decoding.js';
+import { MORE_ROWS } from './more-rows.js';
 import {
   awsVersions,
   block,
@@ -99,6 +100,11 @@ export const KIND_ROWS: KindRow[] = [
     ),
     spec: () => ({ className: 'best-effort-small', imageName: 'ubuntu-24.04' }),
     guest({ apiVersion, spec: { vmMetadata, bootstrap } }, secret) {
+      const property = (key: string) =>
+        bootstrap?.vAppConfig?.properties?.find((it) => it.key === key)?.value;
+      const ignition = named(secret, property('guestinfo.ignition.config.data')?.from);
+      const isEncoded = property('guestinfo.ignition.config.data.encoding')?.value === 'base64';
+      if (ignition) return { userData: isEncoded ? base64(ignition) : ignition };
       const v1alpha1 = vmMetadata?.transport === 'CloudInit' ? vmMetadata.secretName : undefined;
       const value = apiVersion.endsWith('/v1alpha1')
         ? secret(v1alpha1, 'user-data')
@@ -230,8 +236,9 @@ export const KIND_ROWS: KindRow[] = [
         secret(reference?.name, channel) ??
         asIs(source[channel]) ??
         base64(source[`${channel}Base64`]);
+      const sysprep = template.spec.volumes.find((it) => it.sysprep)?.sysprep.secret;
       return {
-        userData: read('userData', source.secretRef),
+        userData: read('userData', source.secretRef) ?? secret(sysprep?.name, 'autounattend.xml'),
         networkData: read('networkData', source.networkDataSecretRef),
       };
     },
@@ -262,6 +269,7 @@ export const KIND_ROWS: KindRow[] = [
     gzips: false,
   },
   ...ADDED_ROWS,
+  ...MORE_ROWS,
 ];
 
 export const CUSTOM_ROW: KindRow = {

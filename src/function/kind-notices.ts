@@ -106,11 +106,12 @@ function missingKindWarnings({ unknown, machineCount }: Outcome, { input, source
   const hasParts = input.machines?.some(({ userData = [] }) => userData.some((part) => !part.declared));
   if (!isUnused && !(hasParts && machineCount === 0)) return [];
   // An XR may rightly compose no machine for a while, or have a declaration that its machines override.
-  const message = adviceOnKinds(
+  const advice = adviceOnKinds(
     unknown.map(([, body]) => body),
     !isUnused || machineCount > 0,
   );
-  return message === undefined ? [] : [{ severity: 'Warning', reason: 'UnknownKind', message }];
+  if (advice === undefined) return [];
+  return [{ severity: 'Warning', reason: 'UnknownKind', message: `User data is declared, but ${advice}` }];
 }
 
 /** An XR that composes another XR rightly passes the reference on to it. */

@@ -25,7 +25,7 @@ export function adviceOnKinds(resources: readonly Value[], onlyIfLikely: boolean
 
   const names = [...byKind.keys()].sort();
   const more = names.length > MAX_KINDS_LISTED ? ` and ${names.length - MAX_KINDS_LISTED} more` : '';
-  const listed = `There is no machine of a known kind among ${names.slice(0, MAX_KINDS_LISTED).join(', ')}${more}.`;
+  const listed = `there is no machine of a known kind among ${names.slice(0, MAX_KINDS_LISTED).join(', ')}${more}.`;
   if (!chosen) return listed;
   const path = formatFieldPath(userDataField(chosen.at(['spec']), ['spec']) ?? usualField(chosen));
   const entry = `{group: ${groupOf(chosen)}, kind: ${kindOf(chosen)}, fieldPath: ${path.includes('[') ? `'${path}'` : path}}`;

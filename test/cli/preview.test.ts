@@ -375,7 +375,7 @@ describe('a preview of nothing fails with the cause', () => {
       's.yaml': yamlOf(secret(OLD)),
     });
     expect((await runCommand(['preview', folder])).stderr).toContain(
-      `\n  crossplane render '${folder}/my xr.yaml' ${folder}/c.yaml functions.yaml -e ${folder}/s.yaml\n`,
+      `\n  crossplane render '${folder}/my xr.yaml' ${folder}/c.yaml functions.yaml -e ${folder}/s.yaml | function-userdata preview - `,
     );
   });
 

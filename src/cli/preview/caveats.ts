@@ -1,7 +1,7 @@
 // How a preview differs from a real reconcile, and why one may have nothing to show.
 import type { Remarks } from '../../function/conditions.js';
-import { manifestOf } from '../../kinds/index.js';
-import { groupOf, kindOf } from '../../model/object.js';
+import { adviceOnKinds } from '../../function/missing-kind.js';
+import { kindOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { compositeKindOf } from '../composition.js';
 import type { Document } from '../documents.js';
@@ -59,10 +59,7 @@ export function whyNothing(
       ? "no step before this function's composes anything. Put its step after those that compose the machines."
       : 'the files hold no machine. Give the Composition, or the machines that it composes.';
   }
-  const kinds = new Set(
-    [...desired.values()].map(manifestOf).map((it) => `${kindOf(it)}.${groupOf(it)}`.replace(/\.$/, '')),
-  );
-  return `there is no machine of a known kind among ${[...kinds].join(', ')}. If one of these takes user data, add it to kinds in the Input.${patches}`;
+  return `${adviceOnKinds([...desired.values()], false) ?? ''}${patches}`;
 }
 
 /** An XR of another kind than the Composition's is not recognised, and this shows why. */
@@ -75,7 +72,7 @@ function stepsNotRun(setup: Setup, documents: readonly Document[]): string | und
   if (steps.length === 0) return undefined;
   return (
     `preview cannot run the step${steps.length > 1 ? 's' : ''} ${steps.join(', ')}. ` +
-    `Give it the machines as files too, or run the whole pipeline:\n  ${renderCommand(setup, documents)}`
+    `Give it the machines as files too, or what the whole pipeline composes:\n  ${renderCommand(setup, documents)}`
   );
 }
 
@@ -86,11 +83,12 @@ function renderCommand({ xr, composition, sources }: Setup, documents: readonly 
     const holdsOnlyThat = documents.every((it) => (it.file === file) === wanted(it.object));
     return file !== undefined && file !== '<stdin>' && holdsOnlyThat ? shellWord(file) : otherwise;
   };
-  const words = [
+  const files = [
     fileOf((it) => it === xr, 'xr.yaml'),
     fileOf((it) => it === composition, 'composition.yaml'),
-    fileOf((it) => kindOf(it) === 'Function', 'functions.yaml'),
-    ...(sources.length > 0 ? ['-e', fileOf((it) => sources.includes(it), 'sources.yaml')] : []),
   ];
-  return `crossplane render ${words.join(' ')}`;
+  const functions = fileOf((it) => kindOf(it) === 'Function', 'functions.yaml');
+  const required = sources.length > 0 ? [fileOf((it) => sources.includes(it), 'sources.yaml')] : [];
+  const render = [...files, functions, ...required.flatMap((file) => ['-e', file])];
+  return `crossplane render ${render.join(' ')} | function-userdata preview - ${[...files, ...required].join(' ')}`;
 }

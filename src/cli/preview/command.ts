@@ -8,7 +8,7 @@ export function previewCommand(terminal: Terminal): Command {
     .description('show what each machine would get, with no cluster')
     .argument(
       '<file...>',
-      'YAML files, folders or "-": machines, Secrets, ConfigMaps, and optionally XRs and an Input or Composition',
+      'YAML files, folders or "-": machines, Secrets, ConfigMaps, and optionally XRs and an Input or Composition. The output of "crossplane render" will do for the machines',
     )
     .addOption(
       repeatedOption(

@@ -9,7 +9,8 @@ import { readDocuments } from '../documents.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 import { UsageError } from '../usage-error.js';
 import { caveatsOf, whyNothing } from './caveats.js';
-import { reconcile } from './reconcile.js';
+import { previewSetup } from './reconcile.js';
+import { renderCaveats } from './rendered.js';
 import { type ContentFlags, reportXr } from './report.js';
 import { type Setup, sortDocuments } from './setup.js';
 import { previewText } from './text.js';
@@ -42,7 +43,7 @@ function previewFiles(paths: readonly string[], flags: PreviewFlags, terminal: T
   const previews = sortDocuments(
     documents.map(({ object }) => object),
     live,
-  ).map((setup) => ({ setup, response: reconcile(setup, now) }));
+  ).map((given) => ({ given, ...previewSetup(given, now) }));
 
   const fatal = previews
     .flatMap(({ response }) => response.results)
@@ -56,11 +57,11 @@ function previewFiles(paths: readonly string[], flags: PreviewFlags, terminal: T
     throw new UsageError(`nothing was previewed: ${whyNothing(first.setup, first.response, documents)}`);
   }
 
-  const reports = previews.map(({ setup, response }) => {
+  const reports = previews.map(({ given, setup, response }) => {
     const isEmpty = setup.xr && response.machines.length === 0;
     const caveats = isEmpty
       ? [`Nothing was previewed for ${describeObject(setup.xr)}: ${whyNothing(setup, response, documents)}`]
-      : caveatsOf(setup, documents);
+      : [...caveatsOf(setup, documents), ...renderCaveats(given.desired, response)];
     return reportXr(setup, response, caveats, flags);
   });
   if (flags.output === 'text') terminal.print(previewText(reports));

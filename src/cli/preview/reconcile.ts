@@ -11,13 +11,32 @@ import type { Answers } from '../../model/requirements.js';
 import type { Value } from '../../model/value.js';
 import { Fetcher, type Machine, Sources } from '../../sources/index.js';
 import { dataObject } from '../../sources/keys.js';
+import { beforeThisStep } from './rendered.js';
 import { answerRequirements, select } from './requirements.js';
 import type { Setup } from './setup.js';
 
 const STAND_IN_XR = { apiVersion: 'example.org/v1', kind: 'XPreview', metadata: { name: 'preview' } };
 
+/** Gives the setup that the function's step would see, and its response. */
+export function previewSetup(given: Setup, now: Date): { setup: Setup; response: Explained } {
+  const run = (undoes: (name: string) => boolean) => {
+    const desired = [...given.desired].map(
+      ([name, body]) => [name, undoes(name) ? beforeThisStep(body, given.findKind(body)) : body] as const,
+    );
+    const setup = { ...given, desired: new Map(desired) };
+    return { setup, response: reconcile(setup, now) };
+  };
+  const first = run(() => true);
+  // Where the files declare nothing for a machine that was rendered, the content that it has is all there is to show.
+  const managed = new Set(first.response.machines.map(({ machine }) => machine.name));
+  const isLost = [...given.desired].some(
+    ([name, body]) => !managed.has(name) && first.setup.desired.get(name) !== body,
+  );
+  return isLost ? run((name) => managed.has(name)) : first;
+}
+
 /** Runs the function's real handler for one reconcile. */
-export function reconcile(setup: Setup, now: Date): Explained {
+function reconcile(setup: Setup, now: Date): Explained {
   const request = {
     input: setup.input,
     composite: compositeOf(setup),

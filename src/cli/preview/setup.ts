@@ -7,6 +7,7 @@ import { isSet, type Value } from '../../model/value.js';
 import { controllerOf, describeObject, isComposedBy, RESOURCE_NAME, resourceNameOf } from '../composed.js';
 import { compositeKindOf, type Pipeline, readPipeline } from '../composition.js';
 import { UsageError } from '../usage-error.js';
+import { isByProduct, withoutPrintedCopies } from './rendered.js';
 
 type FindKind = (resource: Value) => Kind | undefined;
 
@@ -21,7 +22,7 @@ export interface Setup {
   readonly findKind: FindKind;
   /** What the earlier steps compose. */
   readonly desired: ReadonlyMap<string, Value>;
-  /** True when no machine was given, so that `desired` holds the Composition's patch-and-transform bases. */
+  /** True when nothing that is composed was given, so that `desired` holds the Composition's patch-and-transform bases. */
   readonly fromBases: boolean;
   readonly observed: ReadonlyMap<string, Value>;
   /** The Secrets and ConfigMaps among the files. */
@@ -42,7 +43,7 @@ export function sortDocuments(documents: readonly Value[], live: readonly Value[
   const compositions = documents.filter((it) => kindOf(it) === 'Composition');
   const givenInput = atMostOne(documents.filter(isInput), 'Input');
   const resources = documents.filter(
-    (it) => !isSource(it) && !isInput(it) && !INSTALLATION_GROUP.test(groupOf(it)),
+    (it) => !isSource(it) && !isInput(it) && !isByProduct(it) && !INSTALLATION_GROUP.test(groupOf(it)),
   );
   const xrs = findXrs(resources, compositions, givenInput);
   const isXr = new Set(xrs.map(describeObject));
@@ -59,7 +60,9 @@ export function sortDocuments(documents: readonly Value[], live: readonly Value[
     const parsedInput = parseInput(input);
     const findKind = kindFinder(parsedInput.kinds, xr && namespaceOf(xr));
     const own = ownedBy(xr, given, xrs.length);
-    const fromBases = pipeline !== undefined && !own.some(findKind);
+    // Resources of unknown kinds are still what the other steps composed, unless the Composition has its own machines.
+    const isGiven = own.some(findKind) || (own.some(couldBeComposed) && !pipeline?.bases.some(findKind));
+    const fromBases = pipeline !== undefined && !isGiven;
     const composed = fromBases ? pipeline.bases : own;
     return {
       xr,
@@ -93,8 +96,10 @@ function findXrs(
 ): Value[] {
   const findKind = kindFinder(input && parseInput(input).kinds);
   const kinds = compositions.map(compositeKindOf);
-  const xrs = resources.filter((it) =>
-    kinds.length > 0 ? kinds.includes(kindOf(it)) : !findKind(it) && couldBeXr(it),
+  const xrs = withoutPrintedCopies(
+    resources.filter((it) =>
+      kinds.length > 0 ? kinds.includes(kindOf(it)) : !findKind(it) && couldBeXr(it),
+    ),
   );
   if (kinds.length === 0) {
     const oneOfEachKind = [...new Map(xrs.map((it) => [kindOf(it), it])).values()];
@@ -112,11 +117,18 @@ function findXrs(
   return xrs;
 }
 
-function couldBeXr(object: Value): boolean {
-  const group = groupOf(object);
-  const builtIn = !group.includes('.') || group.endsWith('.k8s.io');
+function couldBeComposed(object: Value): boolean {
   return (
-    !builtIn &&
+    annotationOf(object, RESOURCE_NAME) !== undefined ||
+    !(isBuiltIn(object) || kindOf(object).endsWith('Config'))
+  );
+}
+
+const isBuiltIn = (object: Value) => !groupOf(object).includes('.') || groupOf(object).endsWith('.k8s.io');
+
+function couldBeXr(object: Value): boolean {
+  return (
+    !isBuiltIn(object) &&
     annotationOf(object, RESOURCE_NAME) === undefined &&
     !isSet(object.at(['spec', 'forProvider']))
   );

@@ -6,7 +6,8 @@ import { forgottenKind } from '../kinds/custom.js';
 import { CHANNELS } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
 import { parseFieldPath, startsWith } from '../model/field-path.js';
-import { Memo, onceFor } from '../model/memo.js';
+import { Memo } from '../model/memo.js';
+import { onceFor } from '../model/once.js';
 import { groupOf, hasLabels, isTerminating, kindOf, nameOf, namespaceOf } from '../model/object.js';
 import { sortedByKey } from '../model/order.js';
 import { Problem } from '../model/problem.js';
@@ -172,7 +173,9 @@ function holds(
   return CHANNELS.every((channel) => {
     const found = installed[channel];
     const compare = () => holdsContent(desired.recipe, desired.content, channel, found);
-    return found ? comparisonsOf(desired)(found.bytes).get(`${channel} ${found.encoding ?? ''}`, compare) : compare();
+    return found
+      ? comparisonsOf(desired)(found.bytes).get(`${channel} ${found.encoding ?? ''}`, compare)
+      : compare();
   });
 }
 

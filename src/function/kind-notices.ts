@@ -49,11 +49,17 @@ export function kindNotices(outcome: Outcome, call: Call): Notice[] {
     ...otherScopeWarnings(input.kinds ?? [], request.desired.values()),
     ...unknownKindWarnings(unknown, composite),
   ];
-  const unread = machines.map((it) => [it.name, whyNotRead(it) ?? olderUserWarning(it, request.observed)] as const);
+  const warningOf = (it: ManagedMachine) =>
+    whyNotRead(it) ?? it.kind.caveat?.(it.body) ?? olderUserWarning(it, request.observed);
+  const unread = machines.map((it) => [it.name, warningOf(it)] as const);
   return [
     ...(unknownKinds.length > 0 ? unknownKinds : missingKindWarnings(outcome, call)),
     ...grouped('Warning', 'UserDataNotRead', unread),
-    ...grouped('Normal', 'LeftAlone', leftAlone.map((name) => [name, OWN_SOURCE_NOTE])),
+    ...grouped(
+      'Normal',
+      'LeftAlone',
+      leftAlone.map((name) => [name, OWN_SOURCE_NOTE]),
+    ),
   ];
 }
 
@@ -77,10 +83,7 @@ function grouped(
 }
 
 /** Warns of resources that ask for user data through one of our reference fields, but whose kind is unknown. */
-function unknownKindWarnings(
-  resources: Unknown,
-  composite: Composite,
-): Notice[] {
+function unknownKindWarnings(resources: Unknown, composite: Composite): Notice[] {
   const text = (manifest: Value) => {
     const references = commonFieldsOf(manifest).filter(({ refers }) => refers);
     const [reference] = declarationsIn('machine', manifest, references);

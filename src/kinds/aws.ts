@@ -91,7 +91,7 @@ export const awsLaunchTemplate: Kind = {
   layout: () => userDataLayout,
   pollsSlowly: true,
   ...readyAndSynced,
-  warning: (template) =>
+  caveat: (template) =>
     ['updateDefaultVersion', 'defaultVersion'].some((name) => isSet(parameter(template, name)))
       ? undefined
       : 'new user data makes a new version, but groups that use the default version keep the old content. Set updateDefaultVersion: true, or set it to false if every group names its version.',

@@ -45,7 +45,9 @@ export interface Kind {
   readonly forContent?: (machine: Value, payloads: PerChannel<Payload>) => Kind | undefined;
   /** Set when the object is a file, which other resources of the XR boot from. */
   readonly snippet?: Snippet;
-  /** Says why the user data will not have the effect that its author expects. It is still delivered. */
+  /** A warning that holds no change up, because the content does reach those who ask for it. */
+  readonly caveat?: (desired: Value) => string | undefined;
+  /** Says why the guest will not read the user data. It is still delivered, but a change needs approval. */
   readonly warning?: (desired: Value, delivered: Delivered) => string | undefined;
 
   /** True for an object that only refers to a machine that someone else made. The function leaves it alone. */

@@ -1,5 +1,5 @@
 import { CHANNELS } from '../model/channel.js';
-import { onceFor } from '../model/memo.js';
+import { onceFor } from '../model/once.js';
 import { conditionStatus, groupOf, kindOf } from '../model/object.js';
 import { isSet, type Edit, type Path, type Value } from '../model/value.js';
 import type { Kind, Layout, Wrapper } from './kind.js';
@@ -54,6 +54,7 @@ function inObject(inner: Kind): Kind {
       return variant && wrap(variant);
     },
     isImported: (object) => inner.isImported?.(object.at(MANIFEST)) ?? false,
+    caveat: (object) => inner.caveat?.(object.at(MANIFEST)),
     warning: (object, delivered) => inner.warning?.(object.at(MANIFEST), delivered),
     // By default an Object is ready once its manifest is applied, which says nothing of the machine.
     ready: (observed) => readyAndSynced.ready(observed) && inner.ready(liveIn(observed)),

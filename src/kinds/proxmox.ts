@@ -1,5 +1,5 @@
 // On Proxmox the user data is a resource of its own, a snippet, and a virtual machine names it by its ID.
-import { onceFor } from '../model/memo.js';
+import { onceFor } from '../model/once.js';
 import { groupOf, kindOf, nonEmpty } from '../model/object.js';
 import { sortedByKey } from '../model/order.js';
 import { isSet, type Value } from '../model/value.js';

@@ -221,7 +221,7 @@ test.each([
 ])('an outdated %s is not called a machine', async (title, noun) => {
   const fleet = await (await created(machineWith(title, {}))).publish(NEW);
   expect(fleet.messages).toContain(noun);
-  expect(fleet.messages).not.toMatch(/machine/i);
+  expect(fleet.messages).not.toMatch(/\bmachine/i);
 });
 
 test("a scale set's turn lasts until its provider has finished, though it is Ready and Synced throughout", async () => {

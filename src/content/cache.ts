@@ -62,9 +62,14 @@ export function spentOf(budget: Budget): Spent {
   };
 }
 
-/** The text is kept as a string and as bytes, and each token leaves part of a tree behind. */
-export function sizeOf({ bytes, tokens }: Spent, moreText = 0): number {
-  return 2048 + 5 * (Math.max(0, bytes) + moreText) + 100 * tokens;
+/**
+ * The text is kept as a string and as bytes, and each token or placeholder leaves part of a tree behind. Small buffers
+ * are cut from a pool, all of which stays in memory with them.
+ */
+export function sizeOf({ bytes, tokens, placeholders, mimeParts }: Spent): number {
+  return (
+    4096 + Buffer.poolSize + 5 * Math.max(0, bytes) + 100 * tokens + 500 * placeholders + 2048 * mimeParts
+  );
 }
 
 /** A ContentError as plain data. The error itself has a stack trace, which would keep its whole request in memory. */
@@ -88,10 +93,10 @@ export type Recording<T> = { readonly spent: Spent } & (
   { readonly result: T } | { readonly error: StoredError }
 );
 
-/** Runs a step with a whole budget to itself, and records how it ended and what it spent. */
-export function record<T>(step: (budget: Budget) => T, budget = new Budget()): Recording<T> {
+/** Runs a step that has the whole of `budget` to itself, and records how it ended and what it spent. */
+export function record<T>(step: () => T, budget: Budget): Recording<T> {
   try {
-    const result = step(budget);
+    const result = step();
     return { result, spent: spentOf(budget) };
   } catch (error) {
     if (!(error instanceof ContentError)) throw error;

@@ -1,3 +1,4 @@
+import { asBuffer } from '../model/bytes.js';
 import { sliceText, type Text } from './text/text.js';
 
 export const CLOUD_CONFIG = 'text/cloud-config';
@@ -30,6 +31,11 @@ const HEADERS = [
 export function detectType(value: string): string | undefined {
   const start = value.trimStart().slice(0, 32).toLowerCase();
   return HEADERS.find(([header]) => start.startsWith(header))?.[1];
+}
+
+export function detectTypeOfBytes(bytes: Uint8Array): string | undefined {
+  // Only blanks before the header make it necessary to decode more than the start.
+  return detectType(asBuffer(bytes).toString('utf8', 0, bytes[0] === 0x23 ? 256 : undefined));
 }
 
 export function isScript(type: string): boolean {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { asBuffer } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
-import { detectType } from './formats.js';
+import { detectTypeOfBytes } from './formats.js';
 import type { Part } from './part.js';
 import type { HashRecord, SourceContent } from './source.js';
 import { toLf } from './text/text.js';
@@ -37,6 +37,6 @@ export function hashRecordsOf(content: SourceContent, channel: Channel): HashRec
 function mimeLabelOf({ type, filename, headers, stableBody }: Part): string {
   const lines = headers.map(([name, value]) => `${name}: ${value}\n`).sort();
   if (filename !== undefined) lines.unshift(`filename: ${filename}\n`);
-  if (detectType(asBuffer(stableBody).toString()) !== type) lines.unshift(`type: ${type}\n`);
+  if (detectTypeOfBytes(stableBody) !== type) lines.unshift(`type: ${type}\n`);
   return lines.join('');
 }

@@ -3,7 +3,6 @@ import type { Channel } from '../model/channel.js';
 import type { FileTarget, RecipePart } from '../model/recipe.js';
 import type { Part } from './part.js';
 import type { Rendered } from './template/render.js';
-import type { Text } from './text/text.js';
 
 export interface CloudInitSource {
   readonly format: 'cloud-init' | 'MIME';
@@ -13,8 +12,6 @@ export interface CloudInitSource {
 /** Content that is delivered byte for byte, and so cannot go into a MIME message. */
 export interface ExactSource extends Rendered {
   readonly format: 'Ignition' | 'Windows script' | 'Opaque' | 'data';
-  /** The source before its placeholders are filled in. Opaque content has none, because it is not checked. */
-  readonly text?: Text;
 }
 
 /** A part with `file`, with its templates filled in. */

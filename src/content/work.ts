@@ -16,8 +16,14 @@ export class WorkMeter {
   private readonly shared: [part: string, tokens: number][] = [];
   private own = 0;
 
-  addPart(id: string, { tokens, bytes }: Spent, isTemplate: boolean): void {
-    this.shared.push([id, Math.ceil(tokens + bytes / BYTES_PER_TOKEN)]);
+  /** `checkTokens` are those of checks that no machine repeats. */
+  addPart(
+    id: string,
+    { tokens, bytes }: Pick<Spent, 'tokens' | 'bytes'>,
+    checkTokens: number,
+    isTemplate: boolean,
+  ): void {
+    this.shared.push([id, Math.ceil(tokens + checkTokens + bytes / BYTES_PER_TOKEN)]);
     if (isTemplate) this.own += Math.ceil(tokens / FILL_SPEEDUP + bytes / BYTES_PER_TOKEN);
   }
 

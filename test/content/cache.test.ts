@@ -35,7 +35,7 @@ test.each([
   run('first');
   const { computed } = cache;
   expect([...cache.keys()].map((key) => key.split(' ')[0])).toEqual(
-    expect.arrayContaining(['source', 'yaml']),
+    expect.arrayContaining(['filled', 'parsed']),
   );
   run('second');
   expect(cache.computed).toBe(computed);

@@ -69,7 +69,7 @@ export function checkCloudConfig(
 
 function checkScalar(scalar: YamlScalar, reporter: Reporter): void {
   const { style, start, value } = scalar;
-  const fault = reporter.isSkipped(scalar) ? undefined : scalarFault(scalar);
+  const fault = reporter.isKnown(scalar) ? scalarFault(scalar) : undefined;
   if (fault !== undefined) reporter.report('error', scalar, fault);
 
   const written = reporter.written(scalar);

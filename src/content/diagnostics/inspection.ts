@@ -69,6 +69,16 @@ export class Inspection {
     if (kept.length < this.keep) kept.push({ severity, place: locate(), detail });
   }
 
+  /** Takes over what an earlier inspection found. */
+  add(errors: readonly ContentError[], warnings: readonly Diagnostic[], notes: readonly Diagnostic[]): void {
+    const append = <T>(kept: T[], found: readonly T[]) => {
+      for (const item of found) if (kept.length < this.keep) kept.push(item);
+    };
+    append(this.errors, errors);
+    append(this.warnings, warnings);
+    append(this.notes, notes);
+  }
+
   /** Runs a step whose failure need not stop the search for others. */
   attempt<T>(step: () => T): T | undefined {
     if (this.errors.length >= this.keep) return undefined;

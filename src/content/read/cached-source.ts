@@ -1,3 +1,4 @@
+import { asBuffer } from '../../model/bytes.js';
 import type { Channel } from '../../model/channel.js';
 import { digest } from '../../model/names.js';
 import { attempt, Problem } from '../../model/problem.js';
@@ -7,20 +8,24 @@ import {
   fingerprint,
   type PartCache,
   record,
+  type Recording,
   replay,
   restoreError,
   sizeOf,
+  type StoredError,
   storeError,
 } from '../cache.js';
-import { checkExactContent } from '../checks/exact-content.js';
+import { checkDemands } from '../checks/demands.js';
 import { startOf } from '../diagnostics/content-error.js';
-import { Inspection } from '../diagnostics/inspection.js';
+import { type Diagnostic, Inspection } from '../diagnostics/inspection.js';
 import { Budget, MAX_TOKENS } from '../diagnostics/limits.js';
 import { sourceToken, useOf } from '../digests.js';
 import { hashRecordsOf } from '../hash.js';
-import type { CheckedSource } from '../source.js';
+import type { CheckedSource, SourceContent } from '../source.js';
+import type { Fill } from '../template/render.js';
 import { namesInTarget, placeholderNames } from '../template/usage.js';
 import { valueNamed, Values } from '../template/values.js';
+import { sourceText } from '../text/text.js';
 import type { WorkMeter } from '../work.js';
 import { readFile } from './file.js';
 import { readSource } from './source.js';
@@ -56,54 +61,99 @@ export function checkSource(
       names: orElse(namesInTarget(source), () => placeholderNames(source, use, new Budget())),
       token: orElse('', () => sourceToken(source, use)),
     }),
-    (outline) => 512 + 4 * outline.names.join().length,
+    (outline) => 512 + 64 * outline.names.length + 4 * outline.names.join().length,
   );
 
+  const keyFor = (stage: string) => `${stage} ${key} ${keep} ${carrierKey(carrier)}`;
+  // What has no placeholders is the same for every machine once it is filled in, and is kept in that form alone.
+  const parsed = () =>
+    cached(
+      names.length > 0 ? cache : undefined,
+      () => keyFor('parsed'),
+      () => parse(source, channel, carrier, recipe.format, keep),
+      sizeOfStage,
+    );
   // No other machine could use what is filled in with this machine's name, and Opaque bytes take no work to read.
   const isWorthCaching = !names.includes('machine.name') && !(use.exact && !template && !file);
   const { recording, errors, warnings, notes, spareTokens } = cached(
     isWorthCaching ? cache : undefined,
-    () => `source ${key} ${JSON.stringify([keep, carrier, names.map((name) => valueKey(name, recipe))])}`,
-    () => readAlone(source, channel, carrier, context),
-    (read) => sizeOf(read.recording.spent),
+    () => `${keyFor('filled')} ${JSON.stringify(names.map((name) => valueKey(name, recipe)))}`,
+    () => fill(parsed(), origin, channel, carrier, context),
+    sizeOfStage,
   );
 
-  // The checks of custom and network data parse them after they are filled in, outside the machine's budget.
+  // The checks of custom and network data parse them outside the machine's budget.
   const reparsed = channel === 'userData' ? 0 : Math.min(recording.spent.bytes, MAX_TOKENS);
-  work.addPart(
-    id,
-    { ...recording.spent, tokens: recording.spent.tokens + reparsed + spareTokens },
-    names.length > 0,
-  );
-  append(inspection.errors, errors.map(restoreError), keep);
-  append(inspection.warnings, warnings, keep);
+  const { tokens, bytes: size } = recording.spent;
+  work.addPart(id, { tokens: tokens + reparsed, bytes: size }, spareTokens, names.length > 0);
+  inspection.add(errors.map(restoreError), warnings, notes);
   if (warnings.length > 0) inspection.warnedOrigins.add(origin);
-  append(inspection.notes, notes, keep);
-  const read = replay(recording, inspection.budget, startOf(origin));
+  const { content, hashRecords } = replay(recording, inspection.budget, startOf(origin));
   inspection.throwFirstError();
-  return { source, channel, ...read, token, names };
+  return { source, channel, content, hashRecords, token, names };
 }
 
-/** Reads a source as if it were the machine's only one, so that the result can serve any machine. */
-function readAlone(
+/** How one stage of reading a source ended, and all that had been found by then. */
+interface Stage<T> {
+  readonly recording: Recording<T>;
+  readonly errors: readonly StoredError[];
+  readonly warnings: readonly Diagnostic[];
+  readonly notes: readonly Diagnostic[];
+  readonly spareTokens: number;
+}
+
+/** Runs a stage as if the source were the machine's only one, so that the result can serve any machine. */
+function runStage<T>(keep: number, step: (inspection: Inspection) => T, earlierTokens = 0): Stage<T> {
+  const inspection = new Inspection(keep);
+  const recording = record(() => step(inspection), inspection.budget);
+  const { warnings, notes, spareTokens } = inspection;
+  // The result may keep the inspection, and an error's stack trace would keep the whole request.
+  const errors = inspection.errors.splice(0).map(storeError);
+  return { recording, errors, warnings, notes, spareTokens: spareTokens + earlierTokens };
+}
+
+function sizeOfStage({ recording, errors, warnings, notes }: Stage<unknown>): number {
+  return sizeOf(recording.spent) + 512 * (errors.length + warnings.length + notes.length);
+}
+
+function parse(
   source: RecipePart,
   channel: Channel,
   carrier: Carrier,
-  { recipe, keep, cache }: ReadContext,
+  format: Recipe['format'],
+  keep: number,
+): Stage<Fill<SourceContent>> {
+  return runStage(keep, (inspection) =>
+    source.file
+      ? readFile(source, source.file, inspection.budget)
+      : readSource(source, channel, carrier, format, inspection),
+  );
+}
+
+function fill(
+  { recording, errors, warnings, notes, spareTokens }: Stage<Fill<SourceContent>>,
+  origin: string,
+  channel: Channel,
+  { demands }: Carrier,
+  { recipe, keep }: ReadContext,
 ) {
-  const inspection = new Inspection(keep);
-  const values = new Values(recipe, cache);
-  const recording = record((budget) => {
-    const content = source.file
-      ? readFile(source, source.file, values, budget)
-      : readSource(source, channel, recipe.format, values, inspection);
-    if (!('parts' in content) && content.format !== 'file' && inspection.errors.length === 0) {
-      checkExactContent(source.origin, content, channel, carrier, inspection);
+  const step = (inspection: Inspection) => {
+    inspection.add(errors.map(restoreError), warnings, notes);
+    const content = replay(recording, inspection.budget, startOf(origin))(new Values(recipe), inspection);
+    if (demands && !('parts' in content) && content.format !== 'file' && inspection.errors.length === 0) {
+      checkDemands(sourceText(origin, asBuffer(content.body).toString()), demands);
     }
     return { content, hashRecords: hashRecordsOf(content, channel) };
-  }, inspection.budget);
-  const { errors, warnings, notes, spareTokens } = inspection;
-  return { recording, errors: errors.map(storeError), warnings, notes, spareTokens };
+  };
+  return runStage(keep, step, spareTokens);
+}
+
+const carrierKeys = new WeakMap<Carrier, string>();
+
+function carrierKey(carrier: Carrier): string {
+  const key = carrierKeys.get(carrier) ?? fingerprint(JSON.stringify(carrier));
+  carrierKeys.set(carrier, key);
+  return key;
 }
 
 function valueKey(name: string, recipe: Recipe): unknown {
@@ -114,8 +164,4 @@ function valueKey(name: string, recipe: Recipe): unknown {
 function orElse<T>(fallback: T, step: () => T): T {
   const result = attempt(step);
   return result instanceof Problem ? fallback : result;
-}
-
-function append<T>(list: T[], items: readonly T[], limit: number): void {
-  list.push(...items.slice(0, limit - list.length));
 }

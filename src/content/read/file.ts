@@ -8,9 +8,9 @@ import type { FileSource } from '../source.js';
 import { renderData } from '../template/data.js';
 import { fillText } from '../template/filler.js';
 import { splice } from '../template/placeholders.js';
-import { type Rendered, Template } from '../template/render.js';
+import { type Fill, type Rendered, Template, verbatim } from '../template/render.js';
 import { dialectOf } from '../template/shell.js';
-import { canonicalJson, type Values } from '../template/values.js';
+import { canonicalJson } from '../template/values.js';
 import { nodeOfJson } from '../template/yaml-copy.js';
 import { decodeSource, utf8Text } from '../text/decode.js';
 import { sourceText } from '../text/text.js';
@@ -39,48 +39,44 @@ const FIELD_RULES = {
   },
 };
 
-export function readFile(source: RecipePart, file: FileTarget, values: Values, budget: Budget): FileSource {
+export function readFile(source: RecipePart, file: FileTarget, budget: Budget): Fill<FileSource> {
   const { origin } = source;
-  const [path, stablePath] = fillField('path', file, origin, values, budget);
-  const [owner, stableOwner] = fillField('owner', file, origin, values, budget);
+  const fillPath = readField('path', file, origin, budget);
+  const fillOwner = readField('owner', file, origin, budget);
   const permissions = file.permissions.padStart(4, '0');
   const withGroup = (name: string) => (name.includes(':') ? name : `${name}:root`);
-  const target = { path, permissions, owner: withGroup(owner) };
 
   // The source may be a view of the request, which a cache must not keep.
   const bytes = Buffer.from(decodeSource(source, budget));
-  const { body, stableBody } = source.template
-    ? renderFile(
-        new Template(
-          utf8Text(bytes, (text) => sourceText(origin, text)),
-          values,
-          budget,
-        ),
-        file.path,
-        budget,
-      )
-    : { body: bytes, stableBody: bytes };
-  return {
-    format: 'file',
-    body,
-    stableBody,
-    target,
-    stableTarget: { path: stablePath, permissions, owner: withGroup(stableOwner) },
-    cloudConfig: cloudConfigFor(target, body, origin),
+  const text = source.template ? utf8Text(bytes, (value) => sourceText(origin, value)) : undefined;
+  const fillBody = text ? renderFile(new Template(text, true, budget), file.path, budget) : verbatim(bytes);
+
+  return (values, inspection) => {
+    const [path, stablePath] = fillPath(values, inspection);
+    const [owner, stableOwner] = fillOwner(values, inspection);
+    const target = { path, permissions, owner: withGroup(owner) };
+    const { body, stableBody } = fillBody(values, inspection);
+    return {
+      format: 'file',
+      body,
+      stableBody,
+      target,
+      stableTarget: { path: stablePath, permissions, owner: withGroup(stableOwner) },
+      cloudConfig: cloudConfigFor(target, body, origin),
+    };
   };
 }
 
-/** Returns the field as it is delivered and as it is hashed. */
-function fillField(
+/** Gives the field as it is delivered and as it is hashed. */
+function readField(
   name: keyof typeof FIELD_RULES,
   file: FileTarget,
   origin: string,
-  values: Values,
   budget: Budget,
-) {
+): Fill<[string, string]> {
   const { separator, isValid, rule } = FIELD_RULES[name];
   const text = sourceText(`file.${name} for ${origin}`, file[name]);
-  const { body, stableBody } = new Template(text, values, budget).render((placeholders, filler) => {
+  const fill = new Template(text, true, budget).render((placeholders, filler) => {
     const inserts = filler.fill(placeholders, 'data', text.value, placeholders);
     // Otherwise a value from the XR could choose the file's directory or group.
     const escaping = placeholders[inserts.findIndex((insert) => insert.includes(separator))];
@@ -88,13 +84,16 @@ function fillField(
       throw filler.error(escaping, `the value of ${escaping.name} may not hold "${separator}" here`);
     return splice(text.value, placeholders, inserts);
   });
-  const filled = asBuffer(body).toString();
-  if (!isValid(filled)) throw errorAt(text, 0, rule);
-  return [filled, asBuffer(stableBody).toString()] as const;
+  return (values, inspection) => {
+    const { body, stableBody } = fill(values, inspection);
+    const filled = asBuffer(body).toString();
+    if (!isValid(filled)) throw errorAt(text, 0, rule);
+    return [filled, asBuffer(stableBody).toString()];
+  };
 }
 
 /** A file's name says what it is. Guessing from its text would take `Welcome: ((values.team))` in a motd for YAML. */
-function renderFile(template: Template, path: string, budget: Budget): Rendered {
+function renderFile(template: Template, path: string, budget: Budget): Fill<Rendered> {
   if (/\.(json|ya?ml)$/i.test(path)) return renderData(template, budget);
   const { value } = template.source;
   const isShellScript = value.startsWith('#!') || /\.(ba)?sh$/.test(path);

@@ -17,17 +17,16 @@ import { checkJinjaPlaces, fillJinjaScript } from '../template/jinja.js';
 import { fillText } from '../template/filler.js';
 import { fillJson, maskJson } from '../template/json.js';
 import { groupBy, OPENER } from '../template/placeholders.js';
-import { Template } from '../template/render.js';
+import { type Fill, Template } from '../template/render.js';
 import { dialectOf } from '../template/shell.js';
-import type { Values } from '../template/values.js';
 import { sliceText } from '../text/text.js';
-import { field, type YamlNode } from '../yaml/nodes.js';
+import { field, type YamlDocument, type YamlNode } from '../yaml/nodes.js';
 import { parseYaml } from '../yaml/parse.js';
 import { scalarFault } from '../yaml/scalars.js';
 import { archiveItems, readArchiveEntry } from './archive.js';
 
 type PartContent = Omit<Part, keyof RawPart>;
-type PartReader = (part: RawPart, template: Template, inspection: Inspection) => PartContent;
+type PartReader = (part: RawPart, template: Template, inspection: Inspection) => Fill<PartContent>;
 
 const PART_READERS = new Map<string, PartReader>([
   [formats.CLOUD_CONFIG, readCloudConfig],
@@ -43,32 +42,36 @@ const PART_READERS = new Map<string, PartReader>([
   ],
 ]);
 
-/** Fills in and checks one of cloud-init's parts by its type. Without `values`, the part is not a template. */
-export function readPart(part: RawPart, values: Values | undefined, inspection: Inspection): Part {
+/** Parses and checks one of cloud-init's parts by its type. */
+export function readPart(part: RawPart, isTemplate: boolean, inspection: Inspection): Fill<Part> {
   const { type, filename, headers, text, bytes } = part;
-  if (values && [filename, ...headers.flat()].join().search(OPENER) !== -1) {
+  if (isTemplate && [filename, ...headers.flat()].join().search(OPENER) !== -1) {
     throw errorAt(text, 0, "a placeholder is not allowed in this part's MIME headers; write them out");
   }
   if (type === NODE_CONFIG) checkNodeConfig(part, inspection);
   // An archive's entries are checked one by one.
-  if (type !== formats.ARCHIVE) checkPlaceholders(text, values !== undefined, inspection);
-  if (bytes) return { type, filename, headers, text, body: bytes, stableBody: bytes };
+  if (type !== formats.ARCHIVE) checkPlaceholders(text, isTemplate, inspection);
+  if (bytes) return () => ({ type, filename, headers, text, body: bytes, stableBody: bytes });
 
-  const template = new Template(text, values, inspection.budget);
+  const template = new Template(text, isTemplate, inspection.budget);
   const reader = formats.isScript(type) ? readScript : PART_READERS.get(type);
-  const content = reader ? reader(part, template, inspection) : renderData(template, inspection.budget);
+  const fill = reader ? reader(part, template, inspection) : renderData(template, inspection.budget);
   const [first] = template.placeholders;
-  if (first && formats.detectType(asBuffer(content.body).toString()) !== formats.detectType(text.value)) {
-    throw errorAt(
-      text,
-      first.start,
-      "a value changes this part's header; move the placeholder off the first line",
-    );
-  }
-  return { type, filename, headers, text, ...content };
+  const header = formats.detectType(text.value);
+  return (values, filling) => {
+    const content = fill(values, filling);
+    if (first && formats.detectTypeOfBytes(content.body) !== header) {
+      throw errorAt(
+        text,
+        first.start,
+        "a value changes this part's header; move the placeholder off the first line",
+      );
+    }
+    return { type, filename, headers, text, ...content };
+  };
 }
 
-function readCloudConfig(part: RawPart, template: Template, inspection: Inspection): PartContent {
+function readCloudConfig(part: RawPart, template: Template, inspection: Inspection): Fill<PartContent> {
   const { text } = part;
   const jinjaHeader = text.value.slice(0, 512).search(/^## template: jinja/im);
   if (jinjaHeader !== -1) {
@@ -78,14 +81,30 @@ function readCloudConfig(part: RawPart, template: Template, inspection: Inspecti
       'jinja is not rendered here; make this the first line, and declare no other MIME type',
     );
   }
-  const parsed = attempt(() => template.parseYaml());
+  const parsed = attempt(() => parseYaml(text, inspection.budget));
   if (parsed instanceof Problem) throw parsed instanceof ContentError ? blameTemplate(parsed, text) : parsed;
-  const { document, ...rendered } = template.renderYaml({ document: parsed, isCloudConfig: true });
-  const summary = checkCloudConfig(document, part, inspection);
-  return { ...rendered, summary, config: configOf(document.root, part, false) };
+  return readConfig(parsed, part, template, inspection);
 }
 
-function readJinjaPart(part: RawPart, template: Template, inspection: Inspection): PartContent {
+function readConfig(
+  document: YamlDocument,
+  part: RawPart,
+  template: Template,
+  inspection: Inspection,
+  jinja?: Jinja,
+): Fill<PartContent> {
+  const summary = checkCloudConfig(document, part, inspection, jinja);
+  const fill = template.renderYaml({ document, isCloudConfig: true, jinjaTags: jinja?.tags });
+  const withTags = groupBy(jinja?.tags ?? [], document.scalars).map(({ container }) => container);
+  // The type of a scalar without quotes depends on what jinja makes of it.
+  for (const scalar of withTags) if (scalar?.style === 'plain') scalar.type = 'rendered';
+  return (values, filling) => {
+    const { body, stableBody, quotedValues, commands, root } = fill(values, filling);
+    return { body, stableBody, quotedValues, commands, summary, config: configOf(root, part, jinja) };
+  };
+}
+
+function readJinjaPart(part: RawPart, template: Template, inspection: Inspection): Fill<PartContent> {
   const jinja = readJinja(part.text, inspection.budget);
   checkJinjaPlaces(jinja, template.placeholders, part.text);
   if (jinja.type === formats.CLOUD_CONFIG) return readJinjaConfig(jinja, part, template, inspection);
@@ -99,8 +118,8 @@ function readJinjaConfig(
   part: RawPart,
   template: Template,
   inspection: Inspection,
-): PartContent {
-  const parsed = attempt(() => template.parseYaml(jinja.masked));
+): Fill<PartContent> {
+  const parsed = attempt(() => parseYaml(jinja.masked, inspection.budget));
   if (parsed instanceof Problem) {
     // A jinja template need not be YAML until it is rendered. But a placeholder can be filled in safely only in YAML.
     const mustBeYaml = jinja.tags.length === 0 || template.placeholders.length > 0;
@@ -114,50 +133,44 @@ function readJinjaConfig(
       );
     return template.render(() => part.text.value);
   }
-  const { document, ...rendered } = template.renderYaml({
-    document: parsed,
-    isCloudConfig: true,
-    jinjaTags: jinja.tags,
-  });
-  const summary = checkCloudConfig(document, part, inspection, jinja);
-  for (const { container } of groupBy(jinja.tags, document.scalars)) {
-    if (container?.style === 'plain') container.type = 'rendered';
-  }
-  return { ...rendered, summary, config: configOf(document.root, part, jinja.hasStatements) };
+  return readConfig(parsed, part, template, inspection, jinja);
 }
 
-function configOf(root: YamlNode, { headers }: RawPart, conditional: boolean): Config | undefined {
+function configOf(root: YamlNode, { headers }: RawPart, jinja: Jinja | undefined): Config | undefined {
   if (root.kind !== 'mapping') return undefined;
   const ownRule = ownMergeRule(root) ?? headerOf(headers, 'Merge-Type');
   const launchIndex = field(root, 'launch-index') ?? headerOf(headers, 'Launch-Index');
+  const conditional = jinja?.hasStatements === true;
   return { root, uncertain: conditional || ownRule !== undefined || launchIndex !== undefined };
 }
 
-function readScript(part: RawPart, template: Template, inspection: Inspection): PartContent {
+function readScript(part: RawPart, template: Template, inspection: Inspection): Fill<PartContent> {
   checkScript(part, inspection);
   const dialect = isWindowsScript(part) ? 'other' : dialectOf(part.text.value);
   return template.render((found, filler) => fillText(found, filler, dialect));
 }
 
-function readIncludes({ text }: RawPart, template: Template): PartContent {
+function readIncludes({ text }: RawPart, template: Template): Fill<PartContent> {
   checkIncludes(text);
   return template.render((found, filler) => fillText(found, filler, 'url'));
 }
 
-function readJsonPatch({ text }: RawPart, template: Template, { budget }: Inspection): PartContent {
+function readJsonPatch({ text }: RawPart, template: Template, { budget }: Inspection): Fill<PartContent> {
   const masked = maskJson(text, template.placeholders);
   const header = /^\s*#cloud-config-jsonp/.exec(text.value)?.[0] ?? '';
   const patch = operationsOf(parseJson(sliceText(masked, header.length), budget), text);
   const holdsCommands = /runcmd|bootcmd/.test(text.value);
-  const rendered = template.render((found, filler) => fillJson(found, filler, holdsCommands));
-  if (template.placeholders.length === 0) return { ...rendered, patch };
-  // A value may be a list or a map, and that decides how later parts merge with it.
-  const filled: unknown = JSON.parse(asBuffer(rendered.body).toString().slice(header.length));
-  const values = operationsOf(filled, text).map(({ value }) => value);
-  return { ...rendered, patch: patch.map((operation, index) => ({ ...operation, value: values[index] })) };
+  const fill = template.render((found, filler) => fillJson(found, filler, holdsCommands));
+  return (values, inspection) => {
+    const rendered = fill(values, inspection);
+    if (template.placeholders.length === 0) return { ...rendered, patch };
+    // A value may be a list or a map, and that decides how later parts merge with it.
+    const filled = operationsOf(JSON.parse(asBuffer(rendered.body).toString().slice(header.length)), text);
+    return { ...rendered, patch: patch.map((it, index) => ({ ...it, value: filled[index]?.value })) };
+  };
 }
 
-function readArchive({ text }: RawPart, template: Template, inspection: Inspection): PartContent {
+function readArchive({ text }: RawPart, template: Template, inspection: Inspection): Fill<PartContent> {
   const [placeholder] = template.placeholders;
   if (placeholder) {
     throw errorAt(
@@ -174,8 +187,13 @@ function readArchive({ text }: RawPart, template: Template, inspection: Inspecti
   const entries = archiveItems(document.root, text).flatMap(
     (item) =>
       inspection.attempt(() =>
-        readPart(readArchiveEntry(item, text, inspection.budget), undefined, inspection),
+        readPart(readArchiveEntry(item, text, inspection.budget), false, inspection),
       ) ?? [],
   );
-  return { ...template.render(() => text.value), entries };
+  const body = Buffer.from(text.value);
+  return (values, filling) => ({
+    body,
+    stableBody: body,
+    entries: entries.map((fill) => fill(values, filling)),
+  });
 }

@@ -1,6 +1,7 @@
 import type { Channel } from '../../model/channel.js';
-import type { Recipe, RecipePart } from '../../model/recipe.js';
+import type { Carrier, Recipe, RecipePart } from '../../model/recipe.js';
 import { missingHeader } from '../checks/missing-header.js';
+import { checkNetworkData } from '../checks/network/index.js';
 import { isWindowsScript } from '../checks/other-agents.js';
 import { checkLineEnds } from '../checks/scripts.js';
 import { checkPlaceholders } from '../checks/unrendered.js';
@@ -14,43 +15,55 @@ import type { RawPart } from '../part.js';
 import type { CloudInitSource, ExactSource } from '../source.js';
 import { renderData } from '../template/data.js';
 import { fillJson, maskJson } from '../template/json.js';
-import { type Rendered, Template } from '../template/render.js';
-import type { Values } from '../template/values.js';
+import { type Fill, type Rendered, Template, verbatim } from '../template/render.js';
 import { decodeSource, decodeText, utf8Text } from '../text/decode.js';
 import { sourceText, type Text, toLf } from '../text/text.js';
 import { readPart } from './part.js';
 
-/** Decodes one source, finds its format, fills it in and checks it. */
+/** Decodes one source, finds its format, and parses and checks it. */
 export function readSource(
   source: RecipePart,
   channel: Channel,
+  carrier: Carrier,
   format: Recipe['format'],
-  machineValues: Values,
   inspection: Inspection,
-): ExactSource | CloudInitSource {
+): Fill<ExactSource | CloudInitSource> {
   const { budget } = inspection;
-  const { origin } = source;
-  const values = source.template ? machineValues : undefined;
+  const { origin, template: isTemplate } = source;
   const bytes = decodeSource(source, budget);
   const placed = (value: string) => sourceText(origin, value);
-  const asData = (text: Text) => renderData(new Template(text, values, budget), budget);
+  const templateOf = (text: Text) => new Template(text, isTemplate, budget);
 
   if (channel === 'userData' && format === 'Opaque') {
-    return { format, ...(values ? asData(utf8Text(bytes, placed)) : { body: bytes, stableBody: bytes }) };
+    return exactly(
+      format,
+      isTemplate ? renderData(templateOf(utf8Text(bytes, placed)), budget) : verbatim(bytes),
+    );
   }
   const text = decodeText(bytes, placed, budget);
   const exact = channel === 'userData' ? detectExactFormat(text.value) : 'data';
-  if (exact === undefined) return readCloudInit(tidy(placed(toLf(text.value))), values, inspection);
-  checkPlaceholders(text, source.template, inspection);
-  return {
-    format: exact,
-    text,
-    ...(exact === 'Ignition' ? readIgnition(text, values, inspection) : asData(text)),
+  if (exact === undefined) return readCloudInit(tidy(placed(toLf(text.value))), isTemplate, inspection);
+
+  checkPlaceholders(text, isTemplate, inspection);
+  const template = templateOf(text);
+  if (exact === 'Ignition') return exactly(exact, readIgnition(template, inspection));
+  if (channel === 'networkData') checkNetworkData(text, carrier, inspection);
+  if (exact === 'Windows script' && carrier.windowsScriptAdvice !== undefined) {
+    const cause = 'stock Windows images do not run a script from the field that this kind writes';
+    inspection.warn(text, 0, `${cause}; ${carrier.windowsScriptAdvice}`);
+  }
+  return exactly(exact, renderData(template, budget));
+}
+
+function exactly(format: ExactSource['format'], fill: Fill<Rendered>): Fill<ExactSource> {
+  return (values, inspection) => {
+    const { body, stableBody, commands } = fill(values, inspection);
+    return { format, body, stableBody, commands };
   };
 }
 
-function readIgnition(text: Text, values: Values | undefined, { budget }: Inspection): Rendered {
-  const template = new Template(text, values, budget);
+function readIgnition(template: Template, { budget }: Inspection): Fill<Rendered> {
+  const text = template.source;
   const config = parseJson(maskJson(text, template.placeholders), budget);
   if (
     !isJsonObject(config) ||
@@ -66,10 +79,11 @@ function readIgnition(text: Text, values: Values | undefined, { budget }: Inspec
   return template.render((found, filler) => fillJson(found, filler, false));
 }
 
-function readCloudInit(text: Text, values: Values | undefined, inspection: Inspection): CloudInitSource {
+function readCloudInit(text: Text, isTemplate: boolean, inspection: Inspection): Fill<CloudInitSource> {
   const type = detectType(text.value);
   if (type !== undefined) {
-    return { format: 'cloud-init', parts: [readPart({ type, headers: [], text }, values, inspection)] };
+    const fill = readPart({ type, headers: [], text }, isTemplate, inspection);
+    return (values, filling) => ({ format: 'cloud-init', parts: [fill(values, filling)] });
   }
   if (!isMime(text.value)) throw missingHeader(text);
   checkLineEnds(text);
@@ -82,6 +96,10 @@ function readCloudInit(text: Text, values: Values | undefined, inspection: Inspe
       'this MIME message has no content; put a blank line and a body after the headers of each part',
     );
   const isBesideWindowsScript = parts.some(isWindowsScript);
-  const read = (part: RawPart) => readPart({ ...part, isBesideWindowsScript }, values, inspection);
-  return { format: 'MIME', parts: parts.flatMap((part) => inspection.attempt(() => read(part)) ?? []) };
+  const read = (part: RawPart) => readPart({ ...part, isBesideWindowsScript }, isTemplate, inspection);
+  const fills = parts.flatMap((part) => inspection.attempt(() => read(part)) ?? []);
+  return (values, filling) => ({
+    format: 'MIME',
+    parts: fills.flatMap((fill) => filling.attempt(() => fill(values, filling)) ?? []),
+  });
 }

@@ -2,13 +2,14 @@ import { attempt, Problem } from '../../model/problem.js';
 import type { Budget } from '../diagnostics/limits.js';
 import { detectExactFormat } from '../formats.js';
 import { parseJson } from '../json/parse.js';
+import { parseYaml } from '../yaml/parse.js';
 import { fillText, type Interpreter } from './filler.js';
 import { fillJson, maskJson } from './json.js';
-import type { Rendered, Template } from './render.js';
+import type { Fill, Rendered, Template } from './render.js';
 import { dialectOf } from './shell.js';
 
 /** Fills in text that has no cloud-init header. It is treated as a script, JSON or YAML if it looks like one. */
-export function renderData(template: Template, budget: Budget): Rendered {
+export function renderData(template: Template, budget: Budget): Fill<Rendered> {
   const { source, placeholders } = template;
   const asText = (interpreter: Interpreter) =>
     template.render((found, filler) => fillText(found, filler, interpreter));
@@ -20,12 +21,11 @@ export function renderData(template: Template, budget: Budget): Rendered {
   if (/^\s*[[{]/.test(source.value) && ifValid(() => parseJson(maskJson(source, placeholders), budget))) {
     return template.render((found, filler) => fillJson(found, filler, false));
   }
-  const document = ifValid(() => template.parseYaml());
+  const document = ifValid(() => parseYaml(source, budget));
   if (!document) return asText('other');
   if (document.root.kind === 'scalar') return asText('data');
   const isCloudConfig = /^\s*#cloud-config/i.test(source.value);
-  const { body, stableBody, commands } = template.renderYaml({ document, isCloudConfig });
-  return { body, stableBody, commands };
+  return template.renderYaml({ document, isCloudConfig });
 }
 
 function ifValid<T>(parse: () => T): T | undefined {

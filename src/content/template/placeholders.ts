@@ -23,7 +23,8 @@ export function hasPlaceholder(value: string): boolean {
 
 /** Each name that follows an opener, once, whether or not the rest of its placeholder is well formed. */
 export function namesIn(text: string): string[] {
-  return [...new Set(text.match(/(?<=\(\()(values|machine)\.[\w.-]+/g))];
+  // A match is a slice, which keeps the whole text in memory for as long as a cache keeps the name. A clone does not.
+  return structuredClone([...new Set(text.match(/(?<=\(\()(values|machine)\.[\w.-]+/g))]);
 }
 
 export function findPlaceholders(text: Text, budget: Budget): Placeholder[] {

@@ -1,7 +1,6 @@
 import { sortedByKey } from '../../model/order.js';
 import type { Recipe, RecipeValue } from '../../model/recipe.js';
 import type { Json } from '../../model/value.js';
-import type { PartCache } from '../cache.js';
 import { errorAt } from '../diagnostics/content-error.js';
 import { Budget, MAX_TOKENS } from '../diagnostics/limits.js';
 import { parseJson } from '../json/parse.js';
@@ -29,11 +28,7 @@ export interface TemplateValue {
 export class Values {
   private readonly decoded = new Map<string, TemplateValue>();
 
-  /** `cache` keeps each template's parsed form, which is the same for every machine. */
-  constructor(
-    private readonly recipe: Pick<Recipe, 'values' | 'machineName'>,
-    readonly cache?: PartCache,
-  ) {
+  constructor(private readonly recipe: Pick<Recipe, 'values' | 'machineName'>) {
     this.decoded.set('machine.name', { text: recipe.machineName, isTrusted: false, ignoreChanges: false });
   }
 

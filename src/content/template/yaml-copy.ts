@@ -1,39 +1,28 @@
 import type { Json } from '../../model/value.js';
 import type { Span } from '../text/text.js';
-import { keyId, type YamlDocument, type YamlEntry, type YamlNode, type YamlScalar } from '../yaml/nodes.js';
+import { keyId, type YamlEntry, type YamlNode, type YamlScalar } from '../yaml/nodes.js';
 
-// A template is parsed once for all machines. Each machine gets a copy with its own values, for the checks to read.
-
-/** A deep copy of the document in which some scalars are replaced. An alias still is the node that it names. */
-export function copyWith(
-  document: YamlDocument,
-  replacements: ReadonlyMap<YamlScalar, YamlNode>,
-): YamlDocument {
-  const copies = new Map<YamlNode, YamlNode>(replacements);
-  const copy = (node: YamlNode): YamlNode => {
-    const copied = copies.get(node) ?? copyOf(node);
-    copies.set(node, copied);
-    return copied;
-  };
-  const copyOf = (node: YamlNode): YamlNode => {
-    if (node.kind === 'scalar') return { ...node };
-    if (node.kind === 'list') return { ...node, items: node.items.map(copy) };
+/** The tree with some scalars replaced. Whatever holds none of them is shared with the template, not copied. */
+export function copyWith(node: YamlNode, replacements: ReadonlyMap<YamlNode, YamlNode>): YamlNode {
+  if (node.kind === 'scalar') return replacements.get(node) ?? node;
+  if (node.kind === 'list') {
+    let items: YamlNode[] | undefined;
+    node.items.forEach((item, index) => {
+      const copy = copyWith(item, replacements);
+      if (copy !== item) (items ??= [...node.items])[index] = copy;
+    });
+    return items ? { kind: 'list', items, start: node.start } : node;
+  }
+  let entries: Map<string, YamlEntry> | undefined;
+  node.entries.forEach((entry, id) => {
     // Only text goes into a key, so its copy is a scalar. It keeps the ID of its unfilled text: the IDs decide which
     // parts the merge adds, and an upgrade must not change the bytes that a live machine is given.
-    const entries = [...node.entries].map(([id, { key, value }]): [string, YamlEntry] => [
-      id,
-      { key: copy(key) as YamlScalar, value: copy(value) },
-    ]);
-    return { ...node, entries: new Map(entries) };
-  };
-  const scalarsOf = (nodes: readonly YamlNode[]) => nodes.map(copy).filter((node) => node.kind === 'scalar');
-  return {
-    ...document,
-    root: copy(document.root),
-    scalars: scalarsOf(document.scalars),
-    mappings: document.mappings.map(copy).filter((node) => node.kind === 'mapping'),
-    overriddenKeys: scalarsOf(document.overriddenKeys),
-  };
+    const key = copyWith(entry.key, replacements) as YamlScalar;
+    const value = copyWith(entry.value, replacements);
+    if (key !== entry.key || value !== entry.value)
+      (entries ??= new Map(node.entries)).set(id, { key, value });
+  });
+  return entries ? { kind: 'mapping', entries, start: node.start } : node;
 }
 
 /** The nodes that a YAML parser would make of this JSON. They all have the given position. */

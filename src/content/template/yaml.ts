@@ -1,8 +1,8 @@
 import { jsonStrings } from '../json/parse.js';
 import type { Span } from '../text/text.js';
-import { keyId, type YamlDocument, type YamlNode, type YamlScalar } from '../yaml/nodes.js';
+import { keyId, type YamlDocument, type YamlMapping, type YamlNode, type YamlScalar } from '../yaml/nodes.js';
 import { OTHER_LINE_BREAKS } from '../yaml/parse.js';
-import { doubleQuoted, plainType } from '../yaml/scalars.js';
+import { doubleQuoted, plainType, scalarFault } from '../yaml/scalars.js';
 import { LONG_KEY, MAX_KEY_LENGTH } from '../yaml/token-rules.js';
 import { type CommandRole, commandScalars, type QuotedValue } from './commands.js';
 import type { Filler, Interpreter } from './filler.js';
@@ -15,7 +15,7 @@ export interface YamlTemplate {
   readonly document: YamlDocument;
   readonly isCloudConfig: boolean;
   /** The jinja tags, if the YAML is the body of a jinja template. */
-  readonly jinjaTags?: readonly Span[];
+  readonly jinjaTags?: readonly Span[] | undefined;
 }
 
 export interface FilledYaml {
@@ -39,48 +39,57 @@ const TAG_BEFORE = /[\s[{,]!\S*\s+(&\S+\s+)?$/;
  * Puts each value in place if it needs no escaping there, and otherwise rewrites that one scalar in double quotes.
  * Either way, a text value cannot change the structure. The hash covers the result, so these rules are frozen.
  */
-export function fillYaml(
+export function yamlFiller(
   template: YamlTemplate,
   placeholders: readonly Placeholder[],
-  filler: Filler,
-): FilledYaml {
+): (filler: Filler) => FilledYaml {
   const { document, isCloudConfig, jinjaTags } = template;
   const commands = commandScalars(isCloudConfig ? document.root : undefined);
-  const keys = new Set(
-    document.mappings.flatMap(({ entries }) => [...entries.values()].map(({ key }) => key)),
-  );
+  const keys = new Set(document.mappings.flatMap(keysOf));
   const withJinja = new Set(groupBy(jinjaTags ?? [], document.scalars).map(({ container }) => container));
-  const nodes = new Map<YamlScalar, YamlNode>();
-  const quoted = new Map<YamlNode, QuotedValue[]>();
-  const spans: Span[] = [];
+  const groups = groupBy(placeholders, document.scalars);
+  const spans = groups.map(({ span }) => span);
+  const templated = new Set(groups.map(({ container }) => container));
+  const withTemplatedKeys = document.mappings.filter((it) => keysOf(it).some((key) => templated.has(key)));
 
-  const texts = groupBy(placeholders, document.scalars).map(({ container: scalar, inside, span }) => {
-    spans.push(span);
-    if (!scalar) return inComment(inside, template, filler);
-    const isData = !keys.has(scalar) && !commands.has(scalar) && !(isCloudConfig && scalar === document.root);
-    const mayBeListOrMap = isData && scalar.style !== 'block' && !hasTag(scalar, filler);
-    const whole = mayBeListOrMap ? filler.wholeListOrMap(inside, scalar.value) : undefined;
-    if (whole) {
-      nodes.set(scalar, nodeOfJson(whole.json, scalar));
-      return flowText(whole, scalar, template, filler);
-    }
+  return (filler) => {
+    const nodes = new Map<YamlScalar, YamlNode>();
+    const quoted = new Map<YamlNode, QuotedValue[]>();
+    const texts = groups.map(({ container: scalar, inside }) => {
+      if (!scalar) return inComment(inside, template, filler);
+      const isData =
+        !keys.has(scalar) && !commands.has(scalar) && !(isCloudConfig && scalar === document.root);
+      const mayBeListOrMap = isData && scalar.style !== 'block' && !hasTag(scalar, filler);
+      const whole = mayBeListOrMap ? filler.wholeListOrMap(inside, scalar.value) : undefined;
+      if (whole) {
+        nodes.set(scalar, nodeOfJson(whole.json, scalar));
+        return flowText(whole, scalar, template, filler);
+      }
 
-    const inValue = spansIn(scalar.value, inside, filler.source);
-    const role = commands.get(scalar);
-    const interpreter = withJinja.has(scalar) ? 'other' : interpreterOf(scalar, inside, role, template);
-    const inserts = filler.fill(inside, interpreter, scalar.value, inValue);
-    const value = splice(scalar.value, inValue, inserts);
-    const filled = { ...scalar, value };
-    nodes.set(scalar, filled);
-    if (role) quoted.set(filled, filler.quotedValues(inside, inValue, inserts));
+      const inValue = spansIn(scalar.value, inside, filler.source);
+      const role = commands.get(scalar);
+      const interpreter = withJinja.has(scalar) ? 'other' : interpreterOf(scalar, inside, role, template);
+      const inserts = filler.fill(inside, interpreter, scalar.value, inValue);
+      const value = splice(scalar.value, inValue, inserts);
+      const filled = { ...scalar, value };
+      nodes.set(scalar, filled);
+      // With a tag such as !!int, the value has to be of that type.
+      const fault = filler.isForHash || withJinja.has(scalar) ? undefined : scalarFault(filled);
+      if (fault !== undefined) throw filler.error(scalar, fault);
+      if (role) quoted.set(filled, filler.quotedValues(inside, inValue, inserts));
 
-    const written = rewrite(scalar, value, inside, inserts, withJinja.has(scalar), template, filler);
-    if (!filler.isForHash && keys.has(scalar) && written.length > MAX_KEY_LENGTH)
-      throw filler.error(scalar, LONG_KEY);
-    return written;
-  });
-  if (!filler.isForHash) checkKeys(template, nodes, filler);
-  return { text: splice(filler.source.value, spans, texts), nodes, quoted };
+      const written = rewrite(scalar, value, inside, inserts, withJinja.has(scalar), template, filler);
+      if (!filler.isForHash && keys.has(scalar) && written.length > MAX_KEY_LENGTH)
+        throw filler.error(scalar, LONG_KEY);
+      return written;
+    });
+    if (!filler.isForHash) checkKeys(withTemplatedKeys, template, nodes, filler);
+    return { text: splice(filler.source.value, spans, texts), nodes, quoted };
+  };
+}
+
+function keysOf({ entries }: YamlMapping): YamlScalar[] {
+  return Array.from(entries.values(), ({ key }) => key);
 }
 
 function hasTag({ start }: YamlScalar, { source }: Filler): boolean {
@@ -158,12 +167,13 @@ function inComment(
 
 /** A value in a key could change the structure by picking a module, or by replacing a neighbour. */
 function checkKeys(
+  mappings: readonly YamlMapping[],
   { document, isCloudConfig }: YamlTemplate,
   filled: ReadonlyMap<YamlScalar, YamlNode>,
   filler: Filler,
 ) {
-  for (const mapping of document.mappings) {
-    const keys = [...mapping.entries.values()].map(({ key }) => key);
+  for (const mapping of mappings) {
+    const keys = keysOf(mapping);
     const templated = keys.find((key) => filled.has(key));
     if (!templated) continue;
     if (isCloudConfig && mapping === document.root) {

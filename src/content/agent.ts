@@ -1,7 +1,7 @@
 import { asBuffer } from '../model/bytes.js';
 import type { Agent } from '../model/recipe.js';
 import { isWindowsConfig, isWindowsScript } from './checks/other-agents.js';
-import { detectExactFormat, detectType, mentionsMime } from './formats.js';
+import { detectExactFormat, detectType, isEc2LaunchConfig, mentionsMime } from './formats.js';
 import { type Part, unarchived } from './part.js';
 import type { CheckedSource } from './source.js';
 import { field, isTrue } from './yaml/nodes.js';
@@ -14,12 +14,13 @@ export function agentOf(sources: readonly CheckedSource[]): Agent {
     if (content.format === 'Opaque') return agentOfOpaque(content.body);
   }
   const isForWindows = (part: Part) =>
-    isWindowsScript(part) || (part.config && isWindowsConfig(part.config.root));
+    isWindowsScript(part) || (part.config && !part.summary && isWindowsConfig(part.config.root));
   return partsOf(sources).some(isForWindows) ? 'Windows' : 'cloud-init';
 }
 
 function agentOfOpaque(body: Uint8Array): Agent {
   const text = asBuffer(body).toString();
+  if (isEc2LaunchConfig(text)) return 'Windows';
   const format = detectExactFormat(text);
   if (format !== undefined) return format === 'Ignition' ? format : 'Windows';
   return detectType(text) !== undefined || mentionsMime(body) ? 'cloud-init' : 'Unknown';

@@ -63,12 +63,12 @@ export function spentOf(budget: Budget): Spent {
 }
 
 /**
- * The text is kept as a string and as bytes, and each token or placeholder leaves part of a tree behind. Small buffers
+ * The text is kept as bytes and in several strings, and each token or placeholder leaves part of a tree behind. Small buffers
  * are cut from a pool, all of which stays in memory with them.
  */
 export function sizeOf({ bytes, tokens, placeholders, mimeParts }: Spent): number {
   return (
-    4096 + Buffer.poolSize + 5 * Math.max(0, bytes) + 100 * tokens + 500 * placeholders + 2048 * mimeParts
+    4096 + Buffer.poolSize + 7 * Math.max(0, bytes) + 100 * tokens + 500 * placeholders + 2048 * mimeParts
   );
 }
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { gzipSync } from 'node:zlib';
 import { asBuffer, decodeBase64 } from '../model/bytes.js';
-import type { Carrier, Payload } from '../model/recipe.js';
+import type { Agent, Carrier, Payload } from '../model/recipe.js';
 import { ContentError } from './diagnostics/content-error.js';
 import { alterationOf } from './terraform.js';
 
@@ -22,7 +22,14 @@ export interface SharedLimit {
 }
 
 /** Encodes the content for the carrier. It is compressed only if it does not fit otherwise. */
-export function deliver(joined: JoinedContent, carrier: Carrier, shared: SharedLimit): Payload {
+export function deliver(
+  joined: JoinedContent,
+  agent: Agent | undefined,
+  offered: Carrier,
+  shared: SharedLimit,
+): Payload {
+  const isTextOnly = offered.cloudInitDecodes && (agent === 'Ignition' || agent === 'Windows');
+  const carrier: Carrier = isTextOnly ? { ...offered, form: 'Text', guessesBase64: false } : offered;
   let payload = encode(joined, carrier, false);
   if (excess(payload, carrier, shared) && joined.compression === 'Auto' && carrier.form !== 'Text') {
     payload = encode(joined, carrier, true);
@@ -41,7 +48,8 @@ export function deliver(joined: JoinedContent, carrier: Carrier, shared: SharedL
   const alteration = payload.layers.includes('base64') ? undefined : alterationOf(payload.bytes, carrier);
   if (alteration !== undefined)
     throw new ContentError(joined.origin, `this kind's provider ${alteration}`, 'Unsupported');
-  return payload;
+  const { bytes, layers, size, plain } = payload;
+  return agent ? { bytes, layers, size, plain, agent } : payload;
 }
 
 function encode({ origin, plain, isMime }: JoinedContent, carrier: Carrier, compress: boolean): Payload {

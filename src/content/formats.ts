@@ -55,6 +55,12 @@ export function detectExactFormat(value: string): 'Ignition' | 'Windows script' 
   return windows.test(start) ? 'Windows script' : undefined;
 }
 
+/** The YAML of EC2Launch v2, which has no header. */
+export function isEc2LaunchConfig(value: string): boolean {
+  const start = value.slice(0, 4096);
+  return detectType(start) === undefined && /^version: *["']?1\.\d\b/m.test(start) && /^tasks:/m.test(start);
+}
+
 /** Whether cloud-init would parse these bytes as a MIME message, whatever they begin with. */
 export function mentionsMime(bytes: Uint8Array): boolean {
   return /mime-version:/i.test(Buffer.from(bytes.subarray(0, 4096)).toString('latin1'));

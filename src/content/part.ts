@@ -27,7 +27,14 @@ export interface Config {
   readonly root: YamlMapping;
   /** The part has its own merge rule, or jinja statements, so only the guest knows how it merges. */
   readonly uncertain: boolean;
+  readonly lists: ListMerging;
 }
+
+/**
+ * What becomes of a list that an earlier part has too. With `drop` this part's is lost, and with `replace` the
+ * earlier one. With `overwrite`, each item takes the place of the earlier one with the same index.
+ */
+export type ListMerging = 'append' | 'prepend' | 'drop' | 'replace' | 'overwrite';
 
 /** One document, ready to deliver. */
 export interface Part extends Label, Rendered {

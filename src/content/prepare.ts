@@ -28,9 +28,9 @@ export function prepare(recipe: Recipe, cache?: PartCache): Content {
   }
 }
 
-/** Everything that is wrong with a recipe of one source, in the order of its lines. */
+/** Everything that is wrong with a recipe of one source, in the order of its lines. Its values are stand-ins. */
 export function inspect(recipe: Recipe): Diagnostic[] {
-  const context = contextFor(recipe, MAX_DIAGNOSTICS);
+  const context = { ...contextFor(recipe, MAX_DIAGNOSTICS), hasStandIns: true };
   const { inspection } = context;
   try {
     build(context);
@@ -42,7 +42,7 @@ export function inspect(recipe: Recipe): Diagnostic[] {
 }
 
 function contextFor(recipe: Recipe, keep: number, cache?: PartCache): ReadContext {
-  return { recipe, inspection: new Inspection(keep), keep, work: new WorkMeter(), cache };
+  return { recipe, inspection: new Inspection(keep), keep, hasStandIns: false, work: new WorkMeter(), cache };
 }
 
 function build(context: ReadContext): Content {
@@ -61,8 +61,9 @@ function build(context: ReadContext): Content {
   // User data goes last, because it alone can be compressed to fit the room that is left.
   for (const { channel, carrier, sources } of channels.toReversed()) {
     const joined = joinChannel(sources, carrier, context);
-    const payload = deliver(joined, carrier, { bytes: recipe.maxTotalBytes ?? Infinity, used });
-    payloads[channel] = channel === 'userData' ? { ...payload, agent: agentOf(sources) } : payload;
+    const agent = channel === 'userData' ? agentOf(sources) : undefined;
+    const payload = deliver(joined, agent, carrier, { bytes: recipe.maxTotalBytes ?? Infinity, used });
+    payloads[channel] = payload;
     used += payload.bytes.length;
   }
   const sources = channels.flatMap((channel) => channel.sources);

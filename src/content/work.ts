@@ -15,14 +15,16 @@ const FILL_SPEEDUP = 8;
 export class WorkMeter {
   private readonly shared: [part: string, tokens: number][] = [];
   private own = 0;
+  /** What the parts so far have spent on checks that no machine repeats. */
+  checkTokens = 0;
 
-  /** `checkTokens` are those of checks that no machine repeats. */
   addPart(
     id: string,
     { tokens, bytes }: Pick<Spent, 'tokens' | 'bytes'>,
     checkTokens: number,
     isTemplate: boolean,
   ): void {
+    this.checkTokens += checkTokens;
     this.shared.push([id, Math.ceil(tokens + checkTokens + bytes / BYTES_PER_TOKEN)]);
     if (isTemplate) this.own += Math.ceil(tokens / FILL_SPEEDUP + bytes / BYTES_PER_TOKEN);
   }

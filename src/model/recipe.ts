@@ -52,6 +52,8 @@ export interface Carrier {
   };
   /** The reader takes a layer off anything that is valid base64, so such content needs one more. */
   readonly guessesBase64?: boolean;
+  /** It is cloud-init that takes the base64 off, so content for another agent must go as text. */
+  readonly cloudInitDecodes?: boolean;
   /** The reader takes off every layer, so content that is valid base64 cannot reach the guest. */
   readonly stripsAllBase64?: boolean;
   /** Strings may be evaluated as Terraform templates, so they must hold neither `${` nor `%{`. */

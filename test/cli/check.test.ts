@@ -81,7 +81,7 @@ describe('a user data file', () => {
   test('is checked as a template, whatever its values are called', async () => {
     const { of } = await check([
       config('apt: {((values.a)): !!int ((values.b)), ((values.c)): ((machine.name))}'),
-      '{"ignition": {"version": "3.4.0"}, "a": ((values.a))}',
+      '{"ignition": {"version": "3.4.0"}, "passwd": ((values.a))}',
       script('echo "((values.a | quote))"'),
       config('ssh_authorized_keys: ((values.keys))'),
     ]);

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import { type CachedPart, limitWork, prepare } from '../../src/content/index.js';
@@ -119,4 +121,25 @@ describe('the work of one call', () => {
     const recipe = recipeOf({ bytes: script('((machine.name))', '#'.repeat(200_000)), template: true });
     expect(reasonsOf(recipe, false)).toEqual([undefined, 'TooLarge']);
   });
+});
+
+test('what the cache keeps of edited templates is no more than it counts', () => {
+  setFlagsFromString('--expose-gc');
+  const collect = runInNewContext('gc');
+  const used = () => (collect(), collect(), process.memoryUsage().heapUsed + process.memoryUsage().external);
+  /** The bytes that are not counted. A full cache forgets its large entries long before its small ones. */
+  const keptAfter = (isKept: (part: CachedPart) => boolean, make: (edit: number) => string) => {
+    const cache = new Map<string, CachedPart>();
+    const before = used();
+    for (let edit = 0; edit < 20; edit++) {
+      prepare(recipeOf(make(edit), { values: { clusterName: 'a' } }), cache);
+      for (const [key, part] of cache) if (!isKept(part)) cache.delete(key);
+    }
+    return used() - before - [...cache.values()].reduce((sum, { size }) => sum + size, 0);
+  };
+  const names = 'echo ((machine.name)) ((values.clusterName))';
+  const large = (edit: number) => script(names, `#${edit}`.padEnd(900_000, 'x'));
+  const SLACK = 6 * 2 ** 20;
+  expect(keptAfter(({ size }) => size < 100_000, large)).toBeLessThan(SLACK);
+  expect(keptAfter(() => true, large)).toBeLessThan(SLACK);
 });

@@ -4,7 +4,7 @@ import { CANARY } from './mistakes.js';
 import { config, fileOf, ignitionOf, type Options, type PartInput, refusalOf, textOf } from './recipes.js';
 
 const V = '((values.v))';
-const TWO_LINES = `${CANARY}\nadmin = true`;
+const TWO_LINES = `a = ${CANARY}\nadmin = true`;
 const written = (...lines: string[]) =>
   config('write_files:', '- path: /etc/app.conf', '  content: |', ...lines.map((line) => `    ${line}`));
 const ignitionFile = (source: string) =>

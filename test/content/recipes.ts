@@ -90,3 +90,5 @@ export function multipart(parts: string[], boundary = 'B'): string {
   const head = `Content-Type: multipart/mixed; boundary="${boundary}"\nMIME-Version: 1.0\n\n`;
   return `${head}${parts.map((part) => `--${boundary}\n${part}\n`).join('')}--${boundary}--\n`;
 }
+
+export const PUBLIC_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFcDDaOcSSlP4xZ2V1lOXVwj59QR18i71hCi0IGsFePb';

@@ -74,3 +74,10 @@ test.each(['\u037e', '\u1fef'])('%j is a metacharacter on every kind', (characte
   expect(refusalOf('#ps1\necho ((values.a))', { values })).toContain('metacharacter');
   expect(textOf(script('echo ((values.a | quote))'), { values })).toContain(`'${values.a}'`);
 });
+
+test('base64 that only cloud-init would take off is not used for another agent', () => {
+  const carrier = { ...GUESSING, cloudInitDecodes: true };
+  expect(refusalOf('#ps1\necho e\u0301', { carrier })).toContain('NFC');
+  expect(payloadOf('#ps1\necho e\u0301', { carrier: GUESSING }).layers).toEqual(['base64']);
+  expect(payloadOf(script('echo e\u0301'), { carrier }).layers).toEqual(['base64']);
+});

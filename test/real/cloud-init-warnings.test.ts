@@ -1,6 +1,7 @@
 // Each warning that no schema gives is shown to be true, by booting its input.
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import {
+  AFTER_BOOT,
   BOOTS,
   contentFor,
   CONTROL,
@@ -17,6 +18,7 @@ function bootWith(failures: Pick<GuestFailure, 'parts' | 'network'>[]): Promise<
     network,
   });
   return boot(payloads.userData!.bytes, {
+    afterBoot: AFTER_BOOT,
     networkData: payloads.networkData?.bytes,
     networkFormat: network?.datasource === 'ConfigDrive' ? 'network_data.json' : 'yaml',
   });

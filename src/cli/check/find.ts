@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { hasHeader, resemblesUserData } from '../../content/checks/missing-header.js';
+import { foreignFormatAdvice } from '../../content/checks/other-agents.js';
 import { looksLikeNetworkData } from '../../content/index.js';
 import { decodeUtf8 } from '../../model/bytes.js';
 import type { Channel } from '../../model/channel.js';
@@ -81,6 +82,8 @@ function findInManifests(
     ...manifests.map((manifest) => findInObject(manifest, chosenKeys)),
   ]);
   if (mayBeUnrelated || found.sources.length + found.inputs + found.diagnostics.length > 0) return found;
+  // Some user data, such as an EKS NodeConfig, is written as a Kubernetes object.
+  if (foreignFormatAdvice(text) !== undefined) return undefined;
   const message =
     'nothing was checked, because this file has no function input, and no key of a Secret or ConfigMap was chosen; name one with --key';
   return diagnosticAt(START, 'warning', message);

@@ -2,13 +2,14 @@
 import type { Severity } from '../diagnostics/inspection.js';
 import { LOSES_FILES } from './settings/modules.js';
 import { words } from './settings/rules.js';
-import type { PartSummary, UserSummary } from './summary.js';
+import { ANY_USER, type PartSummary, type UserSummary } from './summary.js';
 
 /** One cloud-config among a machine's parts. */
 export interface SummarisedPart extends PartSummary {
   /** False where jinja statements or a merge rule of its own decide what the part adds. */
   readonly isCertain: boolean;
-  report(severity: Severity, start: number, detail: string): void;
+  /** `involves` picks out the other parts that bring the finding about. */
+  report(severity: Severity, start: number, detail: string, involves?: (part: PartSummary) => boolean): void;
 }
 
 /** Debian and Ubuntu have a group of each of these names, and no user. */
@@ -21,20 +22,34 @@ const IN_IMAGES = new Set(
   words(`root daemon bin sys sync games man lp mail news uucp proxy www-data backup list irc nobody wheel admin syslog
   sshd netdev crontab systemd-network systemd-resolve systemd-journal systemd-timesync none -1`),
 );
+/** The users that every image has. */
+const EXISTING_USERS = new Set(words('root daemon bin nobody'));
 const PASSWORD_KEYS = ['passwd', 'hashed_passwd', 'plain_text_passwd'];
 const FOR_DEFAULT_USER = new Map([
   ['ssh_authorized_keys', 'these keys go only to root, whose login most images disable'],
   ['password', 'this password is set for nobody'],
 ]);
 
-/** `createsAccountsEarly` is true when a boothook or `bootcmd` adds users or groups. */
-export function checkAccounts(parts: readonly SummarisedPart[], createsAccountsEarly: boolean): void {
+/** What the machine's commands and scripts do, as far as that bears on accounts. */
+interface Commands {
+  /** A boothook or `bootcmd` adds users or groups. */
+  readonly createsAccountsEarly: boolean;
+  readonly changesOwners: boolean;
+}
+
+const hasUser = (name: string) => (part: PartSummary) => part.users.some((user) => user.name === name);
+
+export function checkAccounts(
+  parts: readonly SummarisedPart[],
+  { createsAccountsEarly, changesOwners }: Commands,
+): void {
   checkRepeatedUsers(parts);
   checkLockedPasswords(parts);
   checkDefaultUser(parts);
   if (createsAccountsEarly) return;
   checkGroupNames(parts);
   checkOwners(parts);
+  if (!changesOwners) checkHomes(parts);
 }
 
 /** Lists of users are appended, and of two entries with one name cloud-init keeps the first value of each key. */
@@ -49,6 +64,7 @@ function checkRepeatedUsers(parts: readonly SummarisedPart[]): void {
           'warning',
           lost.start,
           "an earlier entry for this user sets this too, and cloud-init keeps only the first entry's value, even of a list of keys; give the user one entry",
+          hasUser(name),
         );
       }
       for (const key of keys) earlier.add(key.name);
@@ -66,9 +82,14 @@ function checkLockedPasswords(parts: readonly SummarisedPart[]): void {
     ]),
   );
   for (const part of parts) {
-    for (const { keys } of part.users.filter(({ name }) => !settled.has(name))) {
+    for (const { name: user, keys } of part.users) {
       const password = keys.find(({ name }) => PASSWORD_KEYS.includes(name));
-      if (!password) continue;
+      if (password?.name === 'passwd' && EXISTING_USERS.has(user)) {
+        const fix = 'write hashed_passwd instead, with "lock_passwd: false"';
+        part.report('warning', password.start, `passwd is not applied to a user who exists already; ${fix}`);
+        continue;
+      }
+      if (!password || settled.has(user) || settled.has(ANY_USER)) continue;
       const detail = 'cloud-init locks this password, so it cannot be used; add "lock_passwd: false"';
       part.report('warning', password.start, detail);
     }
@@ -88,7 +109,9 @@ function checkDefaultUser(parts: readonly SummarisedPart[]): void {
       const result = FOR_DEFAULT_USER.get(name);
       if (result === undefined || (name === 'ssh_authorized_keys' && rootTakesKeys)) continue;
       const fix = 'add "- default" to users, or give the setting to one of the users';
-      part.report('warning', start, `users leaves out the default user, so ${result}; ${fix}`);
+      part.report('warning', start, `users leaves out the default user, so ${result}; ${fix}`, ({ keys }) =>
+        keys.some((key) => key.name === 'users'),
+      );
     }
   }
 }
@@ -110,7 +133,12 @@ function checkGroupNames(parts: readonly SummarisedPart[]): void {
         part.report('warning', start, `Debian and Ubuntu have a group with this user's name, ${result}`);
       } else if (created.has(name) && !IN_IMAGES.has(name)) {
         const severity = part.isCertain ? 'warning' : 'note';
-        part.report(severity, start, `this config first creates a group with this user's name, ${result}`);
+        part.report(
+          severity,
+          start,
+          `this config first creates a group with this user's name, ${result}`,
+          (other) => accountsOf(other).includes(name),
+        );
       } else if (name === 'admin') {
         part.report('note', start, `Ubuntu has a group with this user's name, ${result}`);
       }
@@ -120,12 +148,7 @@ function checkGroupNames(parts: readonly SummarisedPart[]): void {
 
 /** Files are written before users are created and before packages are installed. */
 function checkOwners(parts: readonly SummarisedPart[]): void {
-  const createdLater = new Set(
-    parts.flatMap(({ users, groups }) => [
-      ...groups,
-      ...users.flatMap((user) => [user.name, ...user.groups]),
-    ]),
-  );
+  const createdLater = new Set(parts.flatMap(accountsOf));
   const fix = 'add "defer: true"';
   for (const part of parts) {
     for (const { name: owner, start } of part.earlyOwners) {
@@ -136,10 +159,34 @@ function checkOwners(parts: readonly SummarisedPart[]): void {
           'warning',
           start,
           `this owner is created only after files are written, so ${LOSES_FILES}; ${fix}`,
+          (other) => accountsOf(other).some((name) => absent.includes(name)),
         );
       } else if (absent.length > 0) {
         part.report('note', start, `unless the image already has this owner, ${LOSES_FILES}; ${fix}`);
       }
     }
   }
+}
+
+/** useradd leaves a home that exists as it is, and so does not give it to the user. */
+function checkHomes(parts: readonly SummarisedPart[]): void {
+  const homes = new Set(parts.flatMap(({ users }) => users.map(({ home }) => home)));
+  const result = 'root will own the home, and the user cannot write in it; add "defer: true"';
+  for (const part of parts) {
+    for (const { name, start } of part.earlyHomes) {
+      const createsIt = ({ users }: PartSummary) => users.some(({ home }) => home === name);
+      if (!homes.has(name)) part.report('note', start, `unless the image already has this home, ${result}`);
+      else
+        part.report(
+          'warning',
+          start,
+          `files are written before this user is created, so ${result}`,
+          createsIt,
+        );
+    }
+  }
+}
+
+function accountsOf({ users, groups }: PartSummary): string[] {
+  return [...groups, ...users.flatMap((user) => [user.name, ...user.groups])];
 }

@@ -3,9 +3,13 @@ import type { Inspection } from '../diagnostics/inspection.js';
 import * as formats from '../formats.js';
 import { type Part, unarchived } from '../part.js';
 import { checkAccounts, type SummarisedPart } from './accounts.js';
+import { checkJoinedCommands } from './command-scripts.js';
 import { missingHeader } from './missing-header.js';
 import { isWindowsScript, NODE_CONFIG } from './other-agents.js';
 import { CREATES_ACCOUNTS } from './summary.js';
+
+/** Finding the parts that a warning involves takes a pass over them all. After this many, every part counts. */
+const MAX_SEARCHES = 100;
 
 /** The checks that depend on more than one part. They read each part's summary, and parse nothing. */
 export function checkAcrossParts(sources: readonly Part[], inspection: Inspection): void {
@@ -14,24 +18,35 @@ export function checkAcrossParts(sources: readonly Part[], inspection: Inspectio
 
   // What a part that is out of sight adds could make any of these findings untrue.
   const seesEverything = !parts.some(isOutOfSight);
+  let searches = 0;
   const configs = parts.flatMap(({ summary, config, text }): SummarisedPart[] => {
     if (!summary) return [];
-    const report: SummarisedPart['report'] = (severity, start, detail) => {
-      inspection.report(seesEverything ? severity : 'note', text, start, detail);
+    const report: SummarisedPart['report'] = (severity, start, detail, involves) => {
+      if (!seesEverything || severity === 'note') {
+        inspection.note(text, start, detail);
+        return;
+      }
+      const isInvolved = searches++ < MAX_SEARCHES ? involves : () => true;
+      const others = parts.flatMap((it) => (it.summary && isInvolved?.(it.summary) ? it.text : []));
+      inspection.warn(text, start, detail, others);
     };
     return [{ ...summary, isCertain: !config?.uncertain, report }];
   });
   checkGaps(configs);
   if (parts.some(isWindowsScript)) return;
+  checkJoinedCommands(parts, inspection);
 
   const earlyAccounts =
     configs.some(({ createsAccountsEarly }) => createsAccountsEarly) ||
     parts.some(({ type, text }) => type === formats.BOOTHOOK && CREATES_ACCOUNTS.test(text.value));
-  checkAccounts(configs, earlyAccounts);
+  const changesOwners =
+    configs.some(({ earlyHomes }) => earlyHomes.length > 0) &&
+    parts.some(({ text }) => text.value.includes('chown'));
+  checkAccounts(configs, { createsAccountsEarly: earlyAccounts, changesOwners });
 }
 
 /** An included URL, a JSON patch, or a jinja template of a cloud-config that is not YAML until it is rendered. */
-function isOutOfSight({ type, summary, text }: Part): boolean {
+export function isOutOfSight({ type, summary, text }: Part): boolean {
   if (type === formats.JINJA) return !summary && !/^.*\n#!/.test(text.value);
   return [formats.INCLUDE, formats.INCLUDE_ONCE, formats.JSON_PATCH].includes(type);
 }

@@ -5,6 +5,7 @@ import { groupBy } from '../template/placeholders.js';
 import { FALSE_SPACE, falseSpaceNear } from '../yaml/false-space.js';
 import { isNull, type YamlDocument, type YamlScalar } from '../yaml/nodes.js';
 import { scalarFault } from '../yaml/scalars.js';
+import { readCommandScripts } from './command-scripts.js';
 import { checkCommands, commandWords } from './commands.js';
 import { checkMergeRule } from './merge-type.js';
 import { isWindowsConfig } from './other-agents.js';
@@ -62,9 +63,10 @@ export function checkCloudConfig(
   const gaps = checkSettings(root, reporter);
   checkFiles(root, reporter);
   checkUsers(root, reporter);
-  // Jinja's statements include raw blocks, whose braces are there on purpose.
-  if (!jinja?.hasStatements) checkOtherText(document, reporter);
-  return summarise(root, jinja?.hasStatements ? [] : gaps, reporter);
+  // A statement decides which lines the guest gets, or is a raw block, whose braces are there on purpose.
+  if (jinja?.hasStatements) return summarise(root, [], {}, reporter);
+  checkOtherText(document, reporter);
+  return summarise(root, gaps, readCommandScripts(root, reporter), reporter);
 }
 
 function checkScalar(scalar: YamlScalar, reporter: Reporter): void {

@@ -1,6 +1,6 @@
 import { asBuffer } from '../../model/bytes.js';
 import { errorAt, type ContentError } from '../diagnostics/content-error.js';
-import { detectExactFormat, detectType } from '../formats.js';
+import { detectExactFormat, detectType, isEc2LaunchConfig } from '../formats.js';
 import { isMime } from '../mime/entity.js';
 import { decodeWrappedBase64, isGzip } from '../text/decode.js';
 import { sourceText, type Text } from '../text/text.js';
@@ -26,7 +26,11 @@ const FALSE_STARTS = [
 ] as const;
 
 export function hasHeader(value: string): boolean {
-  return isMime(value.trimStart()) || (detectType(value) ?? detectExactFormat(value)) !== undefined;
+  return (
+    isMime(value.trimStart()) ||
+    (detectType(value) ?? detectExactFormat(value)) !== undefined ||
+    isEc2LaunchConfig(value)
+  );
 }
 
 /** Whether bytes are user data, or were plainly meant to be. */

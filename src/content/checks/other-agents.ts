@@ -114,6 +114,12 @@ const FOREIGN_FORMATS: readonly (readonly [signs: RegExp[], detail: string])[] =
     `it is Bottlerocket's TOML, which is not for cloud-init; set "format: Opaque" to deliver it as it is`,
   ],
   [
+    [
+      /^(passwd|storage|systemd|networkd):\s*\n\s+(users|groups|files|filesystems|directories|links|disks|units):|^ignition:\s*\n\s+version:/m,
+    ],
+    'it is a Container Linux Config or Ignition in YAML, which no machine reads; transpile it with butane, and deliver the Ignition that this prints',
+  ],
+  [
     [/^apiVersion: *["']?node\.eks\.aws\//m],
     `it is an EKS NodeConfig; put it in a MIME part of type ${NODE_CONFIG}, or set "format: Opaque" to deliver it alone`,
   ],

@@ -10,7 +10,7 @@ export class Reporter {
   /** With `mostSevere`, no finding is given as anything more severe than that. */
   constructor(
     readonly text: Text,
-    private readonly inspection: Inspection,
+    readonly inspection: Inspection,
     private readonly mostSevere: 'error' | 'warning' = 'error',
   ) {}
 

@@ -3,10 +3,12 @@ import type { Inspection } from '../diagnostics/inspection.js';
 import { BOOTHOOK } from '../formats.js';
 import type { Jinja } from '../jinja.js';
 import type { RawPart } from '../part.js';
+import { shellOf } from '../shell/syntax.js';
 import { hasPlaceholder } from '../template/placeholders.js';
 import { lineEnd, sliceText, type Text } from '../text/text.js';
 import { isWindowsScript } from './other-agents.js';
 import { Reporter } from './reporter.js';
+import { checkShell } from './shell.js';
 import { checkFreeText } from './unrendered.js';
 
 // Scripts that were written for Amazon Linux 2 use bash's features, since its sh is bash.
@@ -29,27 +31,42 @@ export function checkScript(part: RawPart, inspection: Inspection): void {
     checkLineEnds(text);
   }
   checkFirstLine(text, type, inspection);
-  checkFreeText(text.value, 0, true, new Reporter(text, inspection));
+  checkBody(text, type, inspection);
 }
 
 /** Checks a jinja template that renders to a script or a boothook, as far as its tags allow. */
 export function checkJinjaScript({ type, tags, hasStatements, masked }: Jinja, inspection: Inspection): void {
   if (type === undefined) return;
   const body = lineEnd(masked.value, 0) + 1;
+  if (type === BOOTHOOK) {
+    const fix = 'for an image such as Debian 12, use bootcmd in a jinja cloud-config instead';
+    inspection.note(masked, body, `older cloud-init drops a boothook that is a jinja template; ${fix}`);
+  }
   // A tag on one of the first two lines may change the "#!" line.
   const secondLineEnd = lineEnd(masked.value, lineEnd(masked.value, body) + 1);
   if ((tags[0]?.start ?? Infinity) > secondLineEnd) checkFirstLine(sliceText(masked, body), type, inspection);
   // Statements include raw blocks, whose braces are there on purpose.
-  if (!hasStatements) checkFreeText(masked.value, 0, true, new Reporter(masked, inspection));
+  if (!hasStatements) checkBody(sliceText(masked, body), type, inspection);
+}
+
+function checkBody(text: Text, type: string, inspection: Inspection): void {
+  const script = withoutHeader(text, type);
+  const reporter = new Reporter(script, inspection);
+  checkFreeText(script.value, 0, true, reporter);
+  const shell = shellOf(script.value);
+  if (shell) checkShell({ text: script.value, shell, startOf: (offset) => offset }, true, reporter);
+}
+
+/** cloud-init removes a boothook's header and the blanks after it. */
+function withoutHeader(text: Text, type: string): Text {
+  return type === BOOTHOOK
+    ? sliceText(text, /^(#cloud-boothook)?\s*/i.exec(text.value)?.[0].length ?? 0)
+    : text;
 }
 
 /** Checks that the kernel can start a script or a boothook. */
 function checkFirstLine(text: Text, type: string, inspection: Inspection): void {
-  // cloud-init removes a boothook's header and the blanks after it.
-  const script = sliceText(
-    text,
-    type === BOOTHOOK ? (/^(#cloud-boothook)?\s*/i.exec(text.value)?.[0].length ?? 0) : 0,
-  );
+  const script = withoutHeader(text, type);
   const line = script.value.slice(0, Math.min(lineEnd(script.value, 0), 512)).trimEnd();
   if (script.value === '' || hasPlaceholder(line)) return;
   const fault = line.startsWith('#!')

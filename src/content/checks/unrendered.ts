@@ -32,7 +32,20 @@ const TERRAFORM: Language = {
   telltale: /\$\{(?:var|local|module|data|each|count)\.[a-z]|%\{~? ?(?:if |for |endif\b|endfor\b)/,
   detail: `this is a Terraform or envsubst template that was never rendered; ${USE_VALUES}`,
 };
-const LANGUAGES = [HELM, JINJA, TERRAFORM];
+const ERB: Language = {
+  mark: /<%[^<>\n]{1,200}%>/,
+  telltale: /<%=[^<>\n]{1,200}%>/,
+  detail: `this is an ERB or similar template that was never rendered; ${USE_VALUES}`,
+};
+/** CloudFormation, Ruby, Python, Kustomize, and the markers that people replace with sed. */
+const OTHERS: Language = {
+  mark: /\$\{AWS::\w|#\{[\w.]{1,80}\}|%\(\w{1,80}\)s|\$\([A-Z][A-Z\d_]{1,80}\)|(?<!\w)(@@|__|%%)[A-Z][A-Z\d_]{1,80}\1/,
+  telltale: /\$\{AWS::\w/,
+  detail: `this is the marker of a template that was never rendered; ${USE_VALUES}`,
+};
+const LANGUAGES = [HELM, JINJA, TERRAFORM, ERB, OTHERS];
+/** Every mark has one of these, so most text needs no closer look. */
+const MAY_BE_MARKED = /[{%]|\$\(|@@|__/;
 
 /** Warns of placeholders that will reach the guest as they are written. */
 export function checkPlaceholders(text: Text, isTemplate: boolean, inspection: Inspection): void {
@@ -58,7 +71,7 @@ export function checkPlaceholders(text: Text, isTemplate: boolean, inspection: I
 /** Warns of any template in a setting that the guest uses as it is written. Returns whether there is one. */
 export function checkLiteralText(scalar: YamlScalar, reporter: Reporter): boolean {
   const written = reporter.written(scalar);
-  if (!written.includes('{')) return false;
+  if (!MAY_BE_MARKED.test(written)) return false;
   for (const { mark, detail } of LANGUAGES) {
     const index = written.search(mark);
     if (index === -1) continue;
@@ -74,7 +87,7 @@ export function checkLiteralText(scalar: YamlScalar, reporter: Reporter): boolea
  * is a warning. A file or a here-document may be a template for something in the guest, so there it is a note.
  */
 export function checkFreeText(code: string, start: number, isRun: boolean, reporter: Reporter): void {
-  if (!code.includes('{')) return;
+  if (!code.includes('{') && !code.includes('<%')) return;
   for (const language of LANGUAGES) {
     const index = code.search(language.telltale);
     if (index === -1 || isInComment(code, index)) continue;

@@ -1,5 +1,6 @@
 import { field, itemsOf, type YamlNode } from '../yaml/nodes.js';
 import type { Reporter } from './reporter.js';
+import { checkAuthorizedKeys } from './ssh-keys.js';
 import { userEntries } from './summary.js';
 
 /** What crypt(3) takes: `$id$…`, a traditional hash of 13 characters, or a mark that there is no password. */
@@ -7,6 +8,9 @@ const HASH = /^(\$\w+[$,]|[./\w]{13}$|[*!]|$)/;
 
 /** The checks of users and passwords that need only one part. The others are in accounts.ts. */
 export function checkUsers(root: YamlNode, reporter: Reporter): void {
+  for (const owner of [root, ...userEntries(root), field(root, 'user') ?? []].flat()) {
+    checkAuthorizedKeys(owner, reporter);
+  }
   const users = field(root, 'users');
   // A mapping is an old form in which each key is a user's name.
   if (users?.kind === 'mapping' && field(users, 'name')?.kind === 'scalar') {

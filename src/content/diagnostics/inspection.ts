@@ -27,13 +27,24 @@ export class Inspection {
   readonly notes: Diagnostic[] = [];
   /** The sources that any warning involves, even one that is not kept. */
   readonly warnedOrigins = new Set<string>();
+  #shellTokens = 0;
 
   /** Finding a line number takes a pass over the source, so only the first `keep` of each severity are kept. */
-  constructor(private readonly keep: number) {}
+  constructor(
+    private readonly keep: number,
+    private readonly shellAllowance = 0,
+  ) {}
 
-  /** How much of the spare budget has been used. */
+  /** The work of the checks that give up, and refuse nothing, when they run out. */
   get spareTokens(): number {
-    return SPARE_TOKENS - this.spareBudget.tokens.left;
+    return SPARE_TOKENS - this.spareBudget.tokens.left + this.#shellTokens;
+  }
+
+  /** Whether there is room to parse a script of this cost. */
+  spendOnShell(tokens: number): boolean {
+    if (this.#shellTokens + tokens > this.shellAllowance) return false;
+    this.#shellTokens += tokens;
+    return true;
   }
 
   get takesWarnings(): boolean {

@@ -6,12 +6,13 @@ import { BOOTHOOK, isScript, JINJA, mentionsMime, SCRIPT } from '../formats.js';
 import { writeMime } from '../mime/write.js';
 import { type Part, type RawPart, unarchived } from '../part.js';
 import { alterationOf } from '../terraform.js';
+import { guardsFor } from './fail-fast.js';
 import { withMerging } from './merge.js';
 
 /** Makes one document of cloud-init parts. A single part is delivered as it is where that is safe; otherwise MIME is used. */
 export function assemble(
   parts: readonly Part[],
-  format: Recipe['format'],
+  { format, failFast }: Pick<Recipe, 'format' | 'failFast'>,
   carrier: Carrier,
   inspection: Inspection,
 ): { plain: Uint8Array; isMime: boolean } {
@@ -23,7 +24,9 @@ export function assemble(
   }
   // An archive is split into its entries, or their keys would replace those of other parts instead of merging.
   const flat = only ? parts : unarchived(parts);
-  const attachments = withMerging(inPartOrder(flat, inspection), inspection);
+  const ordered = inPartOrder(flat, inspection);
+  checkOrderOfRuncmd(ordered, inspection);
+  const attachments = withMerging(ordered, failFast ? guardsFor(ordered) : undefined, inspection);
   return { plain: writeMime(attachments, mustHide), isMime: true };
 }
 
@@ -38,6 +41,18 @@ function inPartOrder(parts: readonly Part[], inspection: Inspection): readonly P
     );
   }
   return parts.map(withoutScriptName);
+}
+
+/** `runcmd` is one more file in the folder of scripts, and its name sorts after `part-NNN`. */
+function checkOrderOfRuncmd(parts: readonly Part[], inspection: Inspection): void {
+  const first = parts.findIndex(({ summary }) => summary?.commands.runcmd);
+  if (first === -1) return;
+  for (const part of parts.slice(first + 1)) {
+    const isScriptPart = part.type === JINJA ? /^.*\n#!/.test(part.text.value) : part.type === SCRIPT;
+    if (!isScriptPart || isWindowsScript(part) || (part.filename ?? 'part') > 'runcmd') continue;
+    const fix = 'if it depends on those commands, move it into runcmd too';
+    inspection.note(part.text, 0, `cloud-init runs this script before an earlier part's runcmd; ${fix}`);
+  }
 }
 
 /** cloudbase-init runs its scripts in part order, and needs their names, so they do not count here. */

@@ -1,10 +1,13 @@
 import type { Carrier, RecipePart } from '../../model/recipe.js';
 import { checkAcrossParts } from '../checks/across-parts.js';
+import { checkWindowsParts } from '../checks/windows.js';
 import type { JoinedContent } from '../deliver.js';
 import { ContentError, startOf } from '../diagnostics/content-error.js';
 import { assemble } from './assemble.js';
+import { noteUnseenFailures } from './fail-fast.js';
 import { joinIgnition } from './ignition.js';
 import { checkQuoting } from './quoting.js';
+import { joinWindowsScripts } from './windows.js';
 import { unarchived } from '../part.js';
 import type { ReadContext } from '../read/cached-source.js';
 import type { CheckedSource } from '../source.js';
@@ -17,7 +20,7 @@ export function joinChannel(
 ): JoinedContent {
   const { recipe, inspection } = context;
   const origin = originOf(sources.map(({ source }) => source));
-  const exact = exactBytes(sources, context);
+  const exact = exactBytes(sources, carrier, context);
   if (exact) return { origin, plain: exact, isMime: false, compression: 'Unreadable' };
 
   const parts = sources.flatMap(({ content }) => {
@@ -25,16 +28,20 @@ export function joinChannel(
     return 'parts' in content ? content.parts : [];
   });
   checkAcrossParts(parts, inspection);
+  checkWindowsParts(parts, carrier, inspection);
+  if (recipe.failFast) noteUnseenFailures(parts, inspection);
   checkQuoting(unarchived(parts), inspection);
   inspection.throwFirstError();
   // Some agents, such as that of EKS, read nothing but MIME, so what came as MIME stays MIME.
   const format = sources.some(({ content }) => content.format === 'MIME') ? 'Multipart' : recipe.format;
-  return { ...assemble(parts, format, carrier, inspection), origin, compression: recipe.compression };
+  const { plain, isMime } = assemble(parts, { format, failFast: recipe.failFast }, carrier, inspection);
+  return { origin, plain, isMime, compression: recipe.compression };
 }
 
 /** The document for content that is not cloud-init's. Undefined if all of the sources are. */
 function exactBytes(
   sources: readonly CheckedSource[],
+  carrier: Carrier,
   { recipe, inspection }: ReadContext,
 ): Uint8Array | undefined {
   const files = sources.flatMap(({ content }) => (content.format === 'file' ? content : []));
@@ -50,6 +57,9 @@ function exactBytes(
     checkQuoting([first], inspection);
     inspection.throwFirstError();
     return first.body;
+  }
+  if (!wantsMime && sources.every(({ content }) => content.format === 'Windows script')) {
+    return joinWindowsScripts(exact, carrier, inspection);
   }
   const other = exact.find(({ format }) => format !== 'Ignition');
   if (!wantsMime && !other && exact.length + files.length === sources.length)

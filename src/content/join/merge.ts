@@ -3,12 +3,20 @@ import type { Inspection } from '../diagnostics/inspection.js';
 import { CLOUD_CONFIG, JINJA, JSON_PATCH, MERGE_TYPE } from '../formats.js';
 import { pointerTo } from '../json/patch.js';
 import type { Attachment } from '../mime/write.js';
-import { headerOf, type Part } from '../part.js';
-import { isNull, keyId, type YamlMapping, type YamlScalar } from '../yaml/nodes.js';
+import { headerOf, type ListMerging, type Part } from '../part.js';
+import { isNull, itemsOf, keyId, type YamlMapping, type YamlScalar } from '../yaml/nodes.js';
 import { doubleQuoted } from '../yaml/scalars.js';
-import { applyOperation, type Keys, shapeOf } from './shapes.js';
+import { applyOperation, type Keys, type Shape, shapeOf } from './shapes.js';
 
 type KeyPath = readonly YamlScalar[];
+type Warn = (keys: KeyPath, detail: string) => void;
+
+const REMOVE_RULE = 'remove the rule, or write it as "list(append)+dict(no_replace,recurse_list)+str()"';
+const LOST_LISTS: Partial<Record<ListMerging, string>> = {
+  drop: `this part's merge rule drops this list, because an earlier part has one too; ${REMOVE_RULE}`,
+  replace: `this part's merge rule drops an earlier part's list here; ${REMOVE_RULE}`,
+  overwrite: `this part's merge rule overwrites the first items of an earlier part's list here; ${REMOVE_RULE}`,
+};
 
 /**
  * Adds what cloud-init needs to append lists, merge maps and let the later scalar win.
@@ -17,13 +25,28 @@ type KeyPath = readonly YamlScalar[];
  * `ssh_pwauth: false`, a JSON patch that removes the key is put between them. The later part then sets the value
  * itself, so that it is cloud-init that decides its type.
  */
-export function withMerging(parts: readonly Part[], inspection: Inspection): Attachment[] {
+export function withMerging(
+  parts: readonly Part[],
+  guards: ReadonlyMap<Part, readonly Attachment[]> | undefined,
+  inspection: Inspection,
+): Attachment[] {
   const earlier: Keys = new Map();
-  return parts.flatMap((part) => {
+  return parts.flatMap((part, index) => {
+    const guard = guards?.get(part) ?? [];
     for (const operation of part.patch ?? []) applyOperation(earlier, operation);
-    if (part.type !== CLOUD_CONFIG && part.type !== JINJA) return [part];
-    const replaced = part.config ? mergeInto(earlier, part.config.root, [], part, inspection) : [];
-    return [...removals(replaced, part, inspection), withMergeType(part)];
+    if (part.type !== CLOUD_CONFIG && part.type !== JINJA) return [...guard, part];
+    const warn: Warn = ([top, ...below], detail) => {
+      if (!top) return;
+      const others = parts.slice(0, index).filter(({ config }) => config?.root.entries.has(keyId(top)));
+      inspection.warn(
+        part.text,
+        (below.at(-1) ?? top).start,
+        detail,
+        others.map(({ text }) => text),
+      );
+    };
+    const replaced = part.config ? mergeInto(earlier, part.config.root, [], part, warn) : [];
+    return [...guard, ...removals(replaced, part, inspection), withMergeType(part)];
   });
 }
 
@@ -33,19 +56,18 @@ function withMergeType(part: Attachment): Attachment {
 }
 
 /** Adds a mapping's keys to `earlier`. Returns the keys that must be removed first for its values to win. */
-function mergeInto(
-  earlier: Keys,
-  later: YamlMapping,
-  parent: KeyPath,
-  part: Part,
-  inspection: Inspection,
-): KeyPath[] {
+function mergeInto(earlier: Keys, later: YamlMapping, parent: KeyPath, part: Part, warn: Warn): KeyPath[] {
   return [...later.entries.values()].flatMap(({ key, value }) => {
     const before = earlier.get(keyId(key));
-    const shape = shapeOf(value);
+    const lists = part.config?.lists ?? 'append';
+    const loss = LOST_LISTS[lists];
+    // A rule that replaces does not look inside a mapping.
+    const isLost = lists === 'replace' ? holdsList(before) : before === 'list' && itemsOf(value).length > 0;
+    if (loss !== undefined && isLost) warn([...parent, key], loss);
     if (before instanceof Map && value.kind === 'mapping') {
-      return mergeInto(before, value, [...parent, key], part, inspection);
+      return mergeInto(before, value, [...parent, key], part, isLost ? () => undefined : warn);
     }
+    const shape = shapeOf(value);
     const wasCollection = before instanceof Map || before === 'list';
     // `runcmd:` with all its lines commented out adds nothing, and should not empty the baseline's.
     if ((before === shape && shape !== 'other') || (wasCollection && isNull(value))) return [];
@@ -53,22 +75,24 @@ function mergeInto(
     const uncertain = before !== undefined && part.config?.uncertain;
     earlier.set(keyId(key), uncertain ? 'other' : shape);
     if (uncertain && part.type === JINJA) {
-      inspection.warn(
-        part.text,
-        key.start,
+      warn(
+        [...parent, key],
         "in a template with {% %} statements, this may not replace an earlier part's value; set it in one part only",
       );
     }
     if (before === undefined || uncertain) return [];
     if (wasCollection) {
-      inspection.warn(
-        part.text,
-        key.start,
+      warn(
+        [...parent, key],
         "this replaces an earlier part's list or mapping; to add to it, give both the same form",
       );
     }
     return [[...parent, key]];
   });
+}
+
+function holdsList(shape: Shape | undefined): boolean {
+  return shape instanceof Map ? [...shape.values()].some(holdsList) : shape === 'list';
 }
 
 function removals(paths: readonly KeyPath[], part: Part, inspection: Inspection): Attachment[] {

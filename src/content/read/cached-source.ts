@@ -21,6 +21,7 @@ import { type Diagnostic, Inspection } from '../diagnostics/inspection.js';
 import { Budget, MAX_TOKENS } from '../diagnostics/limits.js';
 import { sourceToken, useOf } from '../digests.js';
 import { hashRecordsOf } from '../hash.js';
+import { MAX_SHELL_TOKENS } from '../shell/cost.js';
 import type { CheckedSource, SourceContent } from '../source.js';
 import type { Fill } from '../template/render.js';
 import { namesInTarget, placeholderNames } from '../template/usage.js';
@@ -36,6 +37,8 @@ export interface ReadContext {
   readonly inspection: Inspection;
   /** How many diagnostics of each severity the inspection keeps. */
   readonly keep: number;
+  /** The recipe's values only stand in for the real ones. */
+  readonly hasStandIns: boolean;
   readonly work: WorkMeter;
   readonly cache: PartCache | undefined;
 }
@@ -64,13 +67,15 @@ export function checkSource(
     (outline) => 512 + 64 * outline.names.length + 4 * outline.names.join().length,
   );
 
-  const keyFor = (stage: string) => `${stage} ${key} ${keep} ${carrierKey(carrier)}`;
+  // Once a machine's parts have used a whole allowance, the scripts in its other parts go unchecked.
+  const shellAllowance = work.checkTokens < MAX_SHELL_TOKENS ? MAX_SHELL_TOKENS : 0;
+  const keyFor = (stage: string) => `${stage} ${key} ${keep} ${shellAllowance} ${carrierKey(carrier)}`;
   // What has no placeholders is the same for every machine once it is filled in, and is kept in that form alone.
   const parsed = () =>
     cached(
       names.length > 0 ? cache : undefined,
       () => keyFor('parsed'),
-      () => parse(source, channel, carrier, recipe.format, keep),
+      () => parse(source, channel, carrier, recipe.format, new Inspection(keep, shellAllowance)),
       sizeOfStage,
     );
   // No other machine could use what is filled in with this machine's name, and Opaque bytes take no work to read.
@@ -103,9 +108,8 @@ interface Stage<T> {
 }
 
 /** Runs a stage as if the source were the machine's only one, so that the result can serve any machine. */
-function runStage<T>(keep: number, step: (inspection: Inspection) => T, earlierTokens = 0): Stage<T> {
-  const inspection = new Inspection(keep);
-  const recording = record(() => step(inspection), inspection.budget);
+function runStage<T>(inspection: Inspection, step: () => T, earlierTokens = 0): Stage<T> {
+  const recording = record(step, inspection.budget);
   const { warnings, notes, spareTokens } = inspection;
   // The result may keep the inspection, and an error's stack trace would keep the whole request.
   const errors = inspection.errors.splice(0).map(storeError);
@@ -121,11 +125,11 @@ function parse(
   channel: Channel,
   carrier: Carrier,
   format: Recipe['format'],
-  keep: number,
+  inspection: Inspection,
 ): Stage<Fill<SourceContent>> {
-  return runStage(keep, (inspection) =>
+  return runStage(inspection, () =>
     source.file
-      ? readFile(source, source.file, inspection.budget)
+      ? readFile(source, source.file, inspection)
       : readSource(source, channel, carrier, format, inspection),
   );
 }
@@ -135,17 +139,22 @@ function fill(
   origin: string,
   channel: Channel,
   { demands }: Carrier,
-  { recipe, keep }: ReadContext,
+  { recipe, keep, hasStandIns }: ReadContext,
 ) {
-  const step = (inspection: Inspection) => {
+  const inspection = new Inspection(keep);
+  const step = () => {
     inspection.add(errors.map(restoreError), warnings, notes);
-    const content = replay(recording, inspection.budget, startOf(origin))(new Values(recipe), inspection);
+    const content = replay(
+      recording,
+      inspection.budget,
+      startOf(origin),
+    )(new Values(recipe, hasStandIns), inspection);
     if (demands && !('parts' in content) && content.format !== 'file' && inspection.errors.length === 0) {
       checkDemands(sourceText(origin, asBuffer(content.body).toString()), demands);
     }
     return { content, hashRecords: hashRecordsOf(content, channel) };
   };
-  return runStage(keep, step, spareTokens);
+  return runStage(inspection, step, spareTokens);
 }
 
 const carrierKeys = new WeakMap<Carrier, string>();

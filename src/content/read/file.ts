@@ -1,9 +1,13 @@
 import { asBuffer, decodeUtf8 } from '../../model/bytes.js';
 import type { FileTarget, RecipePart } from '../../model/recipe.js';
+import { Reporter } from '../checks/reporter.js';
+import { checkShell } from '../checks/shell.js';
 import { errorAt } from '../diagnostics/content-error.js';
+import type { Inspection } from '../diagnostics/inspection.js';
 import type { Budget } from '../diagnostics/limits.js';
 import { CLOUD_CONFIG } from '../formats.js';
 import type { Part } from '../part.js';
+import { shellOf } from '../shell/syntax.js';
 import type { FileSource } from '../source.js';
 import { renderData } from '../template/data.js';
 import { fillText } from '../template/filler.js';
@@ -39,8 +43,9 @@ const FIELD_RULES = {
   },
 };
 
-export function readFile(source: RecipePart, file: FileTarget, budget: Budget): Fill<FileSource> {
+export function readFile(source: RecipePart, file: FileTarget, parsing: Inspection): Fill<FileSource> {
   const { origin } = source;
+  const { budget } = parsing;
   const fillPath = readField('path', file, origin, budget);
   const fillOwner = readField('owner', file, origin, budget);
   const permissions = file.permissions.padStart(4, '0');
@@ -49,6 +54,7 @@ export function readFile(source: RecipePart, file: FileTarget, budget: Budget): 
   // The source may be a view of the request, which a cache must not keep.
   const bytes = Buffer.from(decodeSource(source, budget));
   const text = source.template ? utf8Text(bytes, (value) => sourceText(origin, value)) : undefined;
+  checkScriptFile(bytes, origin, parsing);
   const fillBody = text ? renderFile(new Template(text, true, budget), file.path, budget) : verbatim(bytes);
 
   return (values, inspection) => {
@@ -65,6 +71,13 @@ export function readFile(source: RecipePart, file: FileTarget, budget: Budget): 
       cloudConfig: cloudConfigFor(target, body, origin),
     };
   };
+}
+
+function checkScriptFile(bytes: Buffer, origin: string, inspection: Inspection): void {
+  const shell = shellOf(bytes.toString('latin1', 0, 256));
+  if (!shell) return;
+  const text = sourceText(origin, bytes.toString());
+  checkShell({ text: text.value, shell, startOf: (offset) => offset }, false, new Reporter(text, inspection));
 }
 
 /** Gives the field as it is delivered and as it is hashed. */
@@ -106,10 +119,11 @@ function cloudConfigFor({ path, permissions, owner }: FileTarget, bytes: Uint8Ar
   const text = decodeUtf8(bytes);
   const content: Record<string, string> =
     text === undefined ? { encoding: 'b64', content: asBuffer(bytes).toString('base64') } : { content: text };
-  // write_files runs before users and groups are created. `defer` moves this file to the last stage of the boot.
-  const entry = { path, permissions, owner, ...content, ...(owner !== 'root:root' && { defer: true }) };
+  // write_files runs before users, groups and homes are created. `defer` moves this file to the last stage of the boot.
+  const defer = owner !== 'root:root' || path.startsWith('/home/');
+  const entry = { path, permissions, owner, ...content, ...(defer && { defer }) };
   const body = Buffer.from(`#cloud-config\nwrite_files:\n- ${canonicalJson(entry)}\n`);
   const root = nodeOfJson({ write_files: [] }, { start: 0, end: 0 });
-  const config = root.kind === 'mapping' ? { root, uncertain: false } : undefined;
+  const config = root.kind === 'mapping' ? { root, uncertain: false, lists: 'append' as const } : undefined;
   return { type: CLOUD_CONFIG, headers: [], text: sourceText(origin, ''), body, stableBody: body, config };
 }

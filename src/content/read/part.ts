@@ -1,7 +1,8 @@
 import { asBuffer } from '../../model/bytes.js';
 import { attempt, Problem } from '../../model/problem.js';
 import { checkCloudConfig } from '../checks/cloud-config.js';
-import { ownMergeRule } from '../checks/merge-type.js';
+import { checkJinjaNames } from '../checks/jinja-names.js';
+import { listMergingOf, ownMergeRule } from '../checks/merge-type.js';
 import { checkNodeConfig, isWindowsScript, NODE_CONFIG } from '../checks/other-agents.js';
 import { checkIncludes, checkJinjaScript, checkScript } from '../checks/scripts.js';
 import { blameTemplate, checkPlaceholders } from '../checks/unrendered.js';
@@ -107,6 +108,7 @@ function readConfig(
 function readJinjaPart(part: RawPart, template: Template, inspection: Inspection): Fill<PartContent> {
   const jinja = readJinja(part.text, inspection.budget);
   checkJinjaPlaces(jinja, template.placeholders, part.text);
+  checkJinjaNames(jinja, part.text, inspection);
   if (jinja.type === formats.CLOUD_CONFIG) return readJinjaConfig(jinja, part, template, inspection);
 
   checkJinjaScript(jinja, inspection);
@@ -136,12 +138,17 @@ function readJinjaConfig(
   return readConfig(parsed, part, template, inspection, jinja);
 }
 
-function configOf(root: YamlNode, { headers }: RawPart, jinja: Jinja | undefined): Config | undefined {
+function configOf(root: YamlNode, part: RawPart, jinja: Jinja | undefined): Config | undefined {
+  const { headers } = part;
   if (root.kind !== 'mapping') return undefined;
   const ownRule = ownMergeRule(root) ?? headerOf(headers, 'Merge-Type');
   const launchIndex = field(root, 'launch-index') ?? headerOf(headers, 'Launch-Index');
   const conditional = jinja?.hasStatements === true;
-  return { root, uncertain: conditional || ownRule !== undefined || launchIndex !== undefined };
+  return {
+    root,
+    uncertain: conditional || ownRule !== undefined || launchIndex !== undefined,
+    lists: listMergingOf(root, part),
+  };
 }
 
 function readScript(part: RawPart, template: Template, inspection: Inspection): Fill<PartContent> {

@@ -1,19 +1,23 @@
+import { asBuffer } from '../../model/bytes.js';
 import type { Channel } from '../../model/channel.js';
 import type { Carrier, Recipe, RecipePart } from '../../model/recipe.js';
+import { checkIgnition } from '../checks/ignition/index.js';
 import { missingHeader } from '../checks/missing-header.js';
 import { checkNetworkData } from '../checks/network/index.js';
 import { isWindowsScript } from '../checks/other-agents.js';
 import { checkLineEnds } from '../checks/scripts.js';
 import { checkPlaceholders } from '../checks/unrendered.js';
+import { checkEc2LaunchConfig, checkWindowsScript } from '../checks/windows.js';
 import { errorAt } from '../diagnostics/content-error.js';
 import type { Inspection } from '../diagnostics/inspection.js';
-import { detectExactFormat, detectType, tidy } from '../formats.js';
+import { detectExactFormat, detectType, isEc2LaunchConfig, tidy } from '../formats.js';
 import { isJsonObject, parseJson } from '../json/parse.js';
 import { isMime } from '../mime/entity.js';
 import { readMime } from '../mime/read.js';
 import type { RawPart } from '../part.js';
 import type { CloudInitSource, ExactSource } from '../source.js';
 import { renderData } from '../template/data.js';
+import { fillText } from '../template/filler.js';
 import { fillJson, maskJson } from '../template/json.js';
 import { type Fill, type Rendered, Template, verbatim } from '../template/render.js';
 import { decodeSource, decodeText, utf8Text } from '../text/decode.js';
@@ -42,17 +46,30 @@ export function readSource(
   }
   const text = decodeText(bytes, placed, budget);
   const exact = channel === 'userData' ? detectExactFormat(text.value) : 'data';
-  if (exact === undefined) return readCloudInit(tidy(placed(toLf(text.value))), isTemplate, inspection);
-
+  const isEc2Launch = exact === undefined && isEc2LaunchConfig(text.value) && !isMime(text.value.trimStart());
+  const isPlainScript =
+    carrier.plainScript && detectType(text.value) === undefined && !isMime(text.value.trimStart());
+  if (exact === undefined && !isEc2Launch && !isPlainScript) {
+    if (carrier.plainScript) checkWindowsScript(text, carrier, inspection);
+    return readCloudInit(tidy(placed(toLf(text.value))), isTemplate, inspection);
+  }
   checkPlaceholders(text, isTemplate, inspection);
   const template = templateOf(text);
   if (exact === 'Ignition') return exactly(exact, readIgnition(template, inspection));
+
   if (channel === 'networkData') checkNetworkData(text, carrier, inspection);
-  if (exact === 'Windows script' && carrier.windowsScriptAdvice !== undefined) {
-    const cause = 'stock Windows images do not run a script from the field that this kind writes';
-    inspection.warn(text, 0, `${cause}; ${carrier.windowsScriptAdvice}`);
-  }
-  return exactly(exact, renderData(template, budget));
+  else if (isEc2Launch) checkEc2LaunchConfig(text, carrier, inspection);
+  else if (channel === 'userData') checkWindowsScript(text, carrier, inspection);
+  return exact ? exactly(exact, renderData(template, budget)) : readWithoutHeader(template);
+}
+
+/** A Windows script or EC2Launch's YAML. Its source token leaves out line ends, so its hash must too. */
+function readWithoutHeader(template: Template): Fill<ExactSource> {
+  const fill = template.render((found, filler) => fillText(found, filler, 'other'));
+  return (values, inspection) => {
+    const { body, stableBody } = fill(values, inspection);
+    return { format: 'Windows script', body, stableBody: Buffer.from(toLf(asBuffer(stableBody).toString())) };
+  };
 }
 
 function exactly(format: ExactSource['format'], fill: Fill<Rendered>): Fill<ExactSource> {
@@ -62,9 +79,10 @@ function exactly(format: ExactSource['format'], fill: Fill<Rendered>): Fill<Exac
   };
 }
 
-function readIgnition(template: Template, { budget }: Inspection): Fill<Rendered> {
-  const text = template.source;
-  const config = parseJson(maskJson(text, template.placeholders), budget);
+function readIgnition(template: Template, inspection: Inspection): Fill<Rendered> {
+  const { source: text, placeholders } = template;
+  const masked = maskJson(text, placeholders);
+  const config = parseJson(masked, inspection.budget);
   if (
     !isJsonObject(config) ||
     !isJsonObject(config.ignition) ||
@@ -76,7 +94,22 @@ function readIgnition(template: Template, { budget }: Inspection): Fill<Rendered
       'Ignition rejects a config without "ignition.version"; add it, or set "format: Opaque"',
     );
   }
-  return template.render((found, filler) => fillJson(found, filler, false));
+  const [first] = placeholders;
+  checkIgnition(masked.value, first && text.value, (severity, start, detail) => {
+    inspection.report(severity, text, start, detail);
+  });
+  const fill = template.render((found, filler) => fillJson(found, filler, false));
+  if (!first) return fill;
+
+  // A value can make Ignition reject the config too. Its place in the result would tell how long the others are.
+  return (values, filling) => {
+    const rendered = fill(values, filling);
+    if (values.areStandIns || filling.errors.length > 0) return rendered;
+    checkIgnition(asBuffer(rendered.body).toString(), undefined, (severity, _, detail) => {
+      if (severity === 'error') filling.error(text, first.start, `with its values filled in, ${detail}`);
+    });
+    return rendered;
+  };
 }
 
 function readCloudInit(text: Text, isTemplate: boolean, inspection: Inspection): Fill<CloudInitSource> {

@@ -28,7 +28,11 @@ export interface TemplateValue {
 export class Values {
   private readonly decoded = new Map<string, TemplateValue>();
 
-  constructor(private readonly recipe: Pick<Recipe, 'values' | 'machineName'>) {
+  /** `areStandIns` is true where the real values are not known, so that no check may judge these. */
+  constructor(
+    private readonly recipe: Pick<Recipe, 'values' | 'machineName'>,
+    readonly areStandIns: boolean,
+  ) {
     this.decoded.set('machine.name', { text: recipe.machineName, isTrusted: false, ignoreChanges: false });
   }
 

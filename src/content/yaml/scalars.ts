@@ -89,3 +89,17 @@ export function doubleQuoted(value: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
+
+/** Where the character at `offset` of a scalar's value stands in the source. `written` is the scalar's text there. */
+export function startInSource({ value, style, start }: YamlScalar, written: string, offset: number): number {
+  // A scalar is written with the same characters as its value, and more: quotes, escapes and indentation.
+  const visible = written.startsWith('"')
+    ? written.replace(/\\./g, (it) => (/[nrt]/.test(it) ? '  ' : it))
+    : written;
+  let index = style === 'block' ? written.indexOf('\n') : style === 'quoted' ? 0 : -1;
+  for (const character of value.slice(0, offset + 1).replace(/\s+/g, '')) {
+    index = visible.indexOf(character, index + 1);
+    if (index === -1) return start;
+  }
+  return start + Math.max(0, index);
+}

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
-import { config, jinja } from '../recipes.js';
+import { config, jinja, PUBLIC_KEY } from '../recipes.js';
 import { findingsOf, oneNote, oneWarning } from './findings.js';
 
 const owned = (owner: string, more = '') => config(`write_files: [{path: /a, owner: "${owner}"${more}}]`);
 const APP = config('users: [default, {name: canary}]');
-const KEYS = config('ssh_authorized_keys: [k]');
+const KEYS = config(`ssh_authorized_keys: [${PUBLIC_KEY}]`);
 const NO_DEFAULT = config('users: [{name: canary}]');
 const LOCKED = config('users: [{name: canary, plain_text_passwd: a}]');
 

@@ -14,9 +14,9 @@ users:
   lock_passwd: false
   hashed_passwd: $6$salt$hash
   expiredate: "2030-01-31"
-  ssh_authorized_keys: [ssh-ed25519 AAAA ops]
+  ssh_authorized_keys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFcDDaOcSSlP4xZ2V1lOXVwj59QR18i71hCi0IGsFePb ops]
 groups: [docker, {readers: [root]}]
-ssh_authorized_keys: [ssh-ed25519 AAAA default]
+ssh_authorized_keys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFcDDaOcSSlP4xZ2V1lOXVwj59QR18i71hCi0IGsFePb default]
 ssh_genkeytypes: [ed25519]
 ssh_keys: {ed25519_private: secret, ed25519_public: ssh-ed25519 AAAA}
 ssh_publish_hostkeys: {enabled: true, blacklist: [rsa]}

@@ -14,7 +14,8 @@ export interface GuestFailure {
 }
 
 const HASH = '"$6$salt$canary"';
-const key = (comment: string) => `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI${comment.padEnd(43, 'A')} ${comment}`;
+const key = (comment: string) =>
+  `ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIA${comment.padEnd(42, 'A')} ${comment}`;
 const users = (...entries: string[]) => config('users:', ...entries.map((entry) => `- ${entry}`));
 
 /** A file that makes write_files fail, between two sound ones. */
@@ -57,6 +58,9 @@ function unrendered(name: string, mark: string, warning: string): GuestFailure {
     shown: (guest) => guest.file(path)?.text === `${mark}\n`,
   };
 }
+
+const stopsBetween = (name: string) => (guest: Guest) =>
+  !!guest.file(`/${name}-before`) && !guest.file(`/${name}-after`);
 
 function deadNetwork(
   name: string,
@@ -262,7 +266,117 @@ export const BOOTS: GuestFailure[][] = [
         guest.file('/var/log/cloud-init.log')!.text.includes('network config disabled'),
     },
   ],
+  [
+    {
+      name: 'a syntax error in a script',
+      parts: ['#!/bin/bash\ntouch /script-before\nzone=$$(cat /canary)\ntouch /script-after\n'],
+      warning: 'the shell cannot parse this, so it and later commands do not run',
+      shown: stopsBetween('script'),
+    },
+    {
+      name: "bash's syntax under sh",
+      parts: [script('touch /sh-before', 'canary=(a b)', 'touch /sh-after')],
+      warning: 'dash cannot parse this',
+      shown: stopsBetween('sh'),
+    },
+    {
+      name: 'a syntax error in bootcmd',
+      parts: [config('bootcmd: [touch /boot-before, "git checkout %(canary)s", touch /boot-after]')],
+      warning: 'the shell cannot parse this',
+      shown: stopsBetween('boot'),
+    },
+    {
+      name: 'a command that YAML cuts',
+      parts: [
+        config('runcmd:', '- touch /cut-before', "- echo 'canary #1' > /etc/issue", '- touch /cut-after'),
+      ],
+      warning: 'YAML ends the command',
+      shown: stopsBetween('cut'),
+    },
+    {
+      name: 'a hyphen in a jinja name',
+      parts: [jinja(script('touch /hyphen # {{ v1.local-hostname }} canary'))],
+      warning: 'jinja reads this hyphen as a minus',
+      shown: (guest) => !guest.file('/hyphen'),
+    },
+    {
+      name: 'a file in a home that does not exist yet',
+      parts: [config('users: [default, {name: canary}]', 'write_files: [{path: /home/canary/a}]')],
+      warning: 'root will own the home',
+      shown: (guest) => 'canary' in guest.users && guest.file('/home/canary')?.owner === 'root:root',
+    },
+    {
+      name: 'passwd for root',
+      parts: [users(`{name: root, lock_passwd: false, passwd: ${HASH}}`)],
+      warning: 'passwd is not applied to a user who exists',
+      shown: (guest) => !guest.file('/etc/shadow')!.text.includes('$6$salt'),
+    },
+    {
+      name: 'a key that is not a key',
+      parts: [users('{name: stub, ssh_authorized_keys: [ssh-ed25519 <canary>]}')],
+      warning: 'this is not a public key',
+      shown: ({ users, output }) => 'stub' in users && output.includes('stub has no key'),
+    },
+    deadNetwork(
+      'a network key at the wrong level',
+      'NoCloud',
+      'version: 2\nethernets:\n  a:\n    match:\n      name: canary0\n      addresses: [192.0.2.5/24]\n',
+      'belongs at another level',
+    ),
+  ],
+  [
+    unrendered('ERB', '<%= canary %>', 'ERB'),
+    unrendered('CloudFormation', '${AWS::Region}', 'never rendered'),
+    {
+      name: "an exit before a later part's commands",
+      parts: [config('runcmd: [touch /exit-before, exit 0]'), config('runcmd: [touch /exit-after]')],
+      warning: "skips a later part's commands",
+      shown: stopsBetween('exit'),
+    },
+    {
+      name: 'a merge rule that drops its own list',
+      parts: [
+        config('write_files: [{path: /merge-before}]'),
+        config(
+          'merge_how: list(append)+dict(no_replace,recurse_dict)',
+          'write_files: [{path: /merge-after}]',
+        ),
+      ],
+      warning: 'drops this list',
+      shown: stopsBetween('merge'),
+    },
+    {
+      name: 'a merge rule that overwrites an earlier list',
+      parts: [
+        config('bootcmd: [touch /canary, touch /second]'),
+        config('merge_how: list()+dict(recurse_list)', 'bootcmd: [touch /first]'),
+      ],
+      warning: 'overwrites the first items',
+      shown: (guest) => !guest.file('/canary') && !!guest.file('/first') && !!guest.file('/second'),
+    },
+    deadNetwork(
+      'an address outside subnets',
+      'NoCloud',
+      'version: 1\nconfig: [{type: physical, name: canary0, address: 192.0.2.5/24}]\n',
+      'indent it under an item of subnets',
+    ),
+  ],
+  [
+    {
+      name: 'a merge rule that replaces an earlier list',
+      parts: [
+        config('runcmd: [touch /canary]'),
+        config('merge_how: list(append)+dict(replace,recurse_list)', 'runcmd: [touch /later]'),
+      ],
+      warning: "drops an earlier part's list",
+      shown: (guest) => !guest.file('/canary') && !!guest.file('/later'),
+    },
+  ],
 ];
+
+/** Says for which users sshd would find no key. */
+export const AFTER_BOOT =
+  'cd /home; for user in *; do ssh-keygen -lf $user/.ssh/authorized_keys || echo $user has no key; done';
 
 export const GUEST_FAILURES = BOOTS.flat();
 

@@ -13,7 +13,10 @@ test.each([
   [jinja(script('', 'echo {{ a }} ${var.canary}')), 'Terraform'],
   [jinja(config('fqdn: {{ a }}', 'runcmd: ["echo ${var.canary}"]')), 'Terraform'],
   [script('%{ for a in canary }'), 'Terraform'],
-  ['{"ignition": {"version": "3.4.0"}, "a": "((values.canary))"}', 'set "template: true"'],
+  [
+    '{"ignition": {"version": "3.4.0"}, "passwd": {"users": [{"name": "((values.canary))"}]}}',
+    'set "template: true"',
+  ],
   ['#ps1\necho ((machine.name))', 'set "template: true"'],
 ])('warns of %j', (source, warning) => {
   expect(findingsOf(source)).toEqual(oneWarning(warning));

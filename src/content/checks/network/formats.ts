@@ -49,7 +49,13 @@ const device = {
     ipv6-address-generation ipv6-address-token openvswitch networkmanager`]: ANYTHING,
 };
 const devices = (keys: Parameters<typeof mappingOf>[0], required: string[] = []) =>
-  anyOf(namesFor(mappingOf({ ...device, ...keys }, { ...OPEN, required })), NULL);
+  anyOf(
+    mappingOf(
+      { renderer: device.renderer },
+      { others: mappingOf({ ...device, ...keys }, { ...OPEN, required }) },
+    ),
+    NULL,
+  );
 
 export const NETPLAN = mappingOf(
   {
@@ -78,7 +84,7 @@ const subnet = mappingOf(
     'address broadcast gateway control': TEXT,
     'dns_nameservers dns_search': anyOf(TEXTS, TEXT),
     routes: listOf(mappingOf(route, OPEN)),
-    'netmask prefix metric mtu ipv4 ipv6': ANYTHING,
+    'netmask prefix metric mtu ipv4 ipv6 accept-ra': ANYTHING,
   },
   { ...OPEN, required: ['type'] },
 );

@@ -9,7 +9,7 @@ import type { Text } from '../../text/text.js';
 import { field, isNull, itemsOf, textOf, type YamlMapping, type YamlNode } from '../../yaml/nodes.js';
 import { parseYamlOrJson } from '../../yaml/parse.js';
 import { Reporter } from '../reporter.js';
-import type { MappingRule, Rule } from '../settings/rules.js';
+import { keysIn, type MappingRule, type Rule } from '../settings/rules.js';
 import { Validator } from '../settings/validate.js';
 import { blameTemplate } from '../unrendered.js';
 import { NETPLAN, OPENSTACK, VERSION_1 } from './formats.js';
@@ -20,8 +20,9 @@ const UNREADABLE = 'the guest cannot read this network data';
 
 /** Checks network data as it was written, before any placeholder is filled in. No finding is an error. */
 export function checkNetworkData(text: Text, carrier: Carrier, inspection: Inspection): void {
-  const root = parse(text, inspection);
-  if (!root || isNull(root)) return;
+  const root = parse(text, carrier, inspection);
+  // What the provider demands has a check of its own, which gives an error.
+  if (!root || isNull(root) || (carrier.demands && root.kind !== 'mapping')) return;
   const reporter = new Reporter(text, inspection);
   if (!reporter.isKnown(root)) return;
   if (root.kind !== 'mapping') {
@@ -44,9 +45,10 @@ export function checkNetworkData(text: Text, carrier: Carrier, inspection: Inspe
   }
 }
 
-function parse(text: Text, inspection: Inspection): YamlNode | undefined {
+function parse(text: Text, { demands }: Carrier, inspection: Inspection): YamlNode | undefined {
   const document = attempt(() => parseYamlOrJson(text, new Budget(MAX_TOKENS)));
   if (!(document instanceof Problem)) return document.root;
+  if (demands) return undefined;
   // A template need not be YAML until it is filled in.
   if (document instanceof ContentError && document.reason !== 'TooLarge' && !hasPlaceholder(text.value)) {
     inspection.tolerate(blameTemplate(document, text), 'warning', UNREADABLE);
@@ -58,13 +60,24 @@ function checkNoCloud(config: YamlMapping, reporter: Reporter): void {
   const version = field(config, 'version');
   if (textOf(field(config, 'config')) === 'disabled' || (version && !reporter.isKnown(version))) return;
   const number = version?.kind === 'scalar' && version.type === 'int' ? version.value : undefined;
-  if (number === '1') validate(config, VERSION_1, reporter);
+  if (number === '1') checkVersion1(config, reporter);
   else if (number === '2') validate(config, NETPLAN, reporter);
   else
     reporter.warn(
       version ?? config,
       `${UNREADABLE} without its version; write "version: 2" for netplan, or "version: 1"`,
     );
+}
+
+function checkVersion1(config: YamlMapping, reporter: Reporter): void {
+  validate(config, VERSION_1, reporter);
+  // An entry of another type, such as a route, does take these keys.
+  for (const entry of itemsOf(field(config, 'config'))) {
+    if (!/^(physical|bond|bridge|vlan)$/.test(textOf(field(entry, 'type')) ?? '')) continue;
+    const misplaced = field(entry, 'address') ?? field(entry, 'netmask') ?? field(entry, 'gateway');
+    if (misplaced)
+      reporter.warn(misplaced, 'cloud-init ignores this on an interface; indent it under an item of subnets');
+  }
 }
 
 function checkOpenStack(
@@ -110,6 +123,7 @@ function validate(root: YamlMapping, format: Rule & { mapping: MappingRule }, re
     name: 'cloud-init',
     failure: 'the guest may boot without this network',
     topLevel: format.mapping,
+    keysElsewhere: new Set(keysIn(format)),
   };
   new Validator(reporter, consumer).check(root, format, 'the network data');
 }

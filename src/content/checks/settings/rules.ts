@@ -101,3 +101,9 @@ export function either(choices: readonly string[]): string {
   const last = choices.at(-1) ?? '';
   return choices.length < 2 ? last : `${choices.slice(0, -1).join(', ')} or ${last}`;
 }
+
+/** Every key that the rule lists, at any depth. */
+export function keysIn({ list, mapping }: Rule): string[] {
+  const below = [list?.item, mapping?.others, ...(mapping?.keys.values() ?? [])];
+  return [...(mapping?.keys.keys() ?? []), ...below.flatMap((rule) => (rule ? keysIn(rule) : []))];
+}

@@ -17,6 +17,8 @@ export interface Consumer {
   readonly failure: string;
   /** The keys of the document's top level, so that one which is indented too far can be named. */
   readonly topLevel: MappingRule;
+  /** Keys that belong somewhere in the document, so that one in a mapping that does not list it is misplaced. */
+  readonly keysElsewhere?: ReadonlySet<string>;
 }
 
 /** Reports something that is missing from a value. */
@@ -97,6 +99,10 @@ export class Validator {
     if (consumer.topLevel.keys.has(key.value) && !Object.hasOwn(synonyms, key.value)) {
       reporter.warn(key, `${unknown}; ${key.value} is a top-level key, so remove its indentation`);
       return false;
+    }
+    if (consumer.keysElsewhere?.has(key.value)) {
+      reporter.warn(key, `${unknown}; ${key.value} belongs at another level, so correct its indentation`);
+      return true;
     }
     const meant = meantFor(key.value, rule);
     if (meant !== undefined) reporter.warn(key, `${unknown}; did you mean ${meant}?`);

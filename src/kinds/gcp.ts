@@ -95,6 +95,7 @@ const common = {
   carriers: {
     userData: {
       form: 'TextOrBase64',
+      cloudInitDecodes: true,
       limit: { bytes: 262_144, counts: 'Field' },
       viaTerraform: true,
       windowsScriptAdvice: useKey('windows-startup-script-ps1'),

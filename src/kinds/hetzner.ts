@@ -13,6 +13,7 @@ export const hetznerServer: Kind = {
   carriers: {
     userData: {
       form: 'TextOrBase64',
+      cloudInitDecodes: true,
       limit: { bytes: 32_768, counts: 'Field' },
       // cloud-init's Hetzner datasource decodes whatever is valid base64.
       guessesBase64: true,

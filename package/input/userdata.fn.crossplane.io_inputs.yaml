@@ -838,19 +838,13 @@ spec:
                                 type: array
                                 description: The values that mean success.
                                 items:
-                                  type:
-                                    - string
-                                    - number
-                                    - boolean
+                                  x-kubernetes-preserve-unknown-fields: true
                               failed:
                                 description: The values that mean failure.
                                 minItems: 1
                                 type: array
                                 items:
-                                  type:
-                                    - string
-                                    - number
-                                    - boolean
+                                  x-kubernetes-preserve-unknown-fields: true
                       verify:
                         description: Must succeed after the changed machine is ready, before it settles.
                         type: object
@@ -911,19 +905,13 @@ spec:
                                 type: array
                                 description: The values that mean success.
                                 items:
-                                  type:
-                                    - string
-                                    - number
-                                    - boolean
+                                  x-kubernetes-preserve-unknown-fields: true
                               failed:
                                 description: The values that mean failure.
                                 minItems: 1
                                 type: array
                                 items:
-                                  type:
-                                    - string
-                                    - number
-                                    - boolean
+                                  x-kubernetes-preserve-unknown-fields: true
                   replaceWith:
                     description: Composition resource names of resources to make again with the machine, besides its attachments. They may use * and ((machine.name)).
                     minItems: 1

@@ -43,7 +43,8 @@ function structural({
   ...rest
 }: Schema): Schema {
   // A CRD cannot list several types for one field, but it can leave the type open.
-  if (anyOf) return { ...rest, 'x-kubernetes-preserve-unknown-fields': true };
+  if (anyOf || Array.isArray(rest.type))
+    return { ...rest, type: undefined, 'x-kubernetes-preserve-unknown-fields': true };
   const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, structural(field)] as const);
   return {
     ...rest,

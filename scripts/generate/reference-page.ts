@@ -55,7 +55,7 @@ function typeOf(field: Schema, sections: Sections): string {
   if (field.items) return `list of ${typeOf(field.items, sections)}`;
   if (field.additionalProperties && !field.properties)
     return `map of ${typeOf(field.additionalProperties, sections)}`;
-  return field.pattern === DURATION_PATTERN ? 'duration' : (field.type ?? 'any');
+  return field.pattern === DURATION_PATTERN ? 'duration' : [field.type ?? 'any'].flat().join(' or ');
 }
 
 /** The first object with a title becomes the section. A link from a later one names the fields that it lacks. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 /** The keywords of JSON Schema that the generators read. */
 export interface Schema {
-  readonly type?: string;
+  readonly type?: string | readonly string[];
   readonly title?: string;
   readonly description?: string;
   readonly default?: string | number | boolean;

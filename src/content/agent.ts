@@ -4,7 +4,7 @@ import { isWindowsConfig, isWindowsScript } from './checks/other-agents.js';
 import { detectExactFormat, detectType, isEc2LaunchConfig, mentionsMime } from './formats.js';
 import { type Part, unarchived } from './part.js';
 import type { CheckedSource } from './source.js';
-import { field, isTrue } from './yaml/nodes.js';
+import { field, isTrue, type YamlNode } from './yaml/nodes.js';
 
 /** Which program in the guest the user data is written for. */
 export function agentOf(sources: readonly CheckedSource[]): Agent {
@@ -15,7 +15,7 @@ export function agentOf(sources: readonly CheckedSource[]): Agent {
   }
   const isForWindows = (part: Part) =>
     isWindowsScript(part) || (part.config && !part.summary && isWindowsConfig(part.config.root));
-  return partsOf(sources).some(isForWindows) ? 'Windows' : 'cloud-init';
+  return somePart(sources, isForWindows) ? 'Windows' : 'cloud-init';
 }
 
 function agentOfOpaque(body: Uint8Array): Agent {
@@ -32,20 +32,20 @@ export function mayReboot(sources: readonly CheckedSource[]): boolean {
     ['power_state', '_reboot_if_required'].some((name) => asBuffer(body).includes(name));
   const reboots = ({ config, body }: Part) => {
     if (!config) return namesReboot(body);
-    const ifRequired = ['package', 'apt'].flatMap(
-      (name) => field(config.root, `${name}_reboot_if_required`) ?? [],
-    );
+    const isOn = (node: YamlNode | undefined) =>
+      node?.kind === 'scalar' && (isTrue(node) || node.type === 'rendered');
     return (
       field(config.root, 'power_state') !== undefined ||
-      ifRequired.some((node) => isTrue(node) || (node.kind === 'scalar' && node.type === 'rendered'))
+      isOn(field(config.root, 'package_reboot_if_required')) ||
+      isOn(field(config.root, 'apt_reboot_if_required'))
     );
   };
   return (
-    partsOf(sources).some(reboots) ||
+    somePart(sources, reboots) ||
     sources.some(({ content }) => content.format === 'Opaque' && namesReboot(content.body))
   );
 }
 
-function partsOf(sources: readonly CheckedSource[]): Part[] {
-  return unarchived(sources.flatMap(({ content }) => ('parts' in content ? content.parts : [])));
+function somePart(sources: readonly CheckedSource[], test: (part: Part) => unknown): boolean {
+  return sources.some(({ content }) => 'parts' in content && unarchived(content.parts).some(test));
 }

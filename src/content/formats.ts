@@ -63,7 +63,7 @@ export function isEc2LaunchConfig(value: string): boolean {
 
 /** Whether cloud-init would parse these bytes as a MIME message, whatever they begin with. */
 export function mentionsMime(bytes: Uint8Array): boolean {
-  return /mime-version:/i.test(Buffer.from(bytes.subarray(0, 4096)).toString('latin1'));
+  return /mime-version:/i.test(asBuffer(bytes).toString('latin1', 0, 4096));
 }
 
 /** Removes the blank lines before the header, and writes two of the headers in lower case. */

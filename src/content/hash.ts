@@ -1,20 +1,22 @@
-import { createHash } from 'node:crypto';
 import { asBuffer } from '../model/bytes.js';
 import type { Channel } from '../model/channel.js';
 import { detectTypeOfBytes } from './formats.js';
 import type { Part } from './part.js';
+import { PrefixHasher } from './prefix-hash.js';
 import type { HashRecord, SourceContent } from './source.js';
 import { toLf } from './text/text.js';
 
 // All of this is frozen, as docs/reference/formats.md states it. Any other result would mark every live machine as outdated.
 
+const hasher = new PrefixHasher();
+
 export function hashOf(records: readonly HashRecord[]): string {
-  const hash = createHash('sha256');
-  for (const { channel, label, body } of records) {
-    hash.update(`${channel.length}:${channel},${Buffer.byteLength(label)}:${label},${body.length}:`);
-    hash.update(body).update(',');
-  }
-  return `v1:${hash.digest('hex')}`;
+  // Each field ends in a comma. That of a body is written at the start of the next record, or at the very end.
+  const pieces = records.map(({ channel, label, body }, index) => ({
+    head: `${index > 0 ? ',' : ''}${channel.length}:${channel},${Buffer.byteLength(label)}:${label},${body.length}:`,
+    body,
+  }));
+  return `v1:${hasher.hash(pieces, records.length > 0 ? ',' : '')}`;
 }
 
 export function hashRecordsOf(content: SourceContent, channel: Channel): HashRecord[] {

@@ -53,6 +53,6 @@ export function headerOf(headers: readonly Header[], name: string): string | und
 }
 
 /** The parts with each archive replaced by its entries. */
-export function unarchived(parts: readonly Part[]): Part[] {
-  return parts.flatMap((part) => part.entries ?? [part]);
+export function unarchived(parts: readonly Part[]): readonly Part[] {
+  return parts.some(({ entries }) => entries) ? parts.flatMap((part) => part.entries ?? [part]) : parts;
 }

@@ -73,9 +73,9 @@ function build(context: ReadContext): Content {
     work: work.total(),
     payloads,
     warnings: inspection.warnings.map(({ place, detail }) => describe(place, detail)),
-    warnedParts: sources.flatMap(({ source }) =>
-      inspection.warnedOrigins.has(source.origin) ? nameOf(source) : [],
-    ),
+    warnedParts: sources
+      .filter(({ source }) => inspection.warnedOrigins.has(source.origin))
+      .map(({ source }) => nameOf(source)),
     notes: inspection.notes.map(({ place, detail }) => describe(place, detail)),
     mayReboot: mayReboot(sources),
   };

@@ -6,7 +6,7 @@ import { checkAccounts, type SummarisedPart } from './accounts.js';
 import { checkJoinedCommands } from './command-scripts.js';
 import { missingHeader } from './missing-header.js';
 import { isWindowsScript, NODE_CONFIG } from './other-agents.js';
-import { CREATES_ACCOUNTS } from './summary.js';
+import { CREATES_ACCOUNTS, type PartSummary } from './summary.js';
 
 /** Finding the parts that a warning involves takes a pass over them all. After this many, every part counts. */
 const MAX_SEARCHES = 100;
@@ -16,6 +16,18 @@ export function checkAcrossParts(sources: readonly Part[], inspection: Inspectio
   const parts = unarchived(sources);
   if (!parts.some(({ type }) => type === formats.PART_HANDLER)) checkUnknownTypes(parts, inspection);
 
+  if (!parts.some(isWindowsScript)) checkJoinedCommands(parts, inspection);
+  if (parts.some(({ summary }) => summary && dependsOnOthers(summary))) checkSummaries(parts, inspection);
+}
+
+/** Most parts have nothing of the kind, and this is asked for every machine. */
+function dependsOnOthers({ keys, gaps, earlyOwners, earlyHomes }: PartSummary): boolean {
+  return (
+    gaps.length + earlyOwners.length + earlyHomes.length > 0 || keys.some(({ name }) => name === 'users')
+  );
+}
+
+function checkSummaries(parts: readonly Part[], inspection: Inspection): void {
   // What a part that is out of sight adds could make any of these findings untrue.
   const seesEverything = !parts.some(isOutOfSight);
   let searches = 0;
@@ -34,7 +46,6 @@ export function checkAcrossParts(sources: readonly Part[], inspection: Inspectio
   });
   checkGaps(configs);
   if (parts.some(isWindowsScript)) return;
-  checkJoinedCommands(parts, inspection);
 
   const earlyAccounts =
     configs.some(({ createsAccountsEarly }) => createsAccountsEarly) ||

@@ -4,6 +4,7 @@ import type { Part } from '../part.js';
 import { costOf, MAX_SHELL_TOKENS } from '../shell/cost.js';
 import { readSyntax, type Shell, shellOf } from '../shell/syntax.js';
 import { COMMAND_LISTS, type CommandList, commandsOf } from '../template/commands.js';
+import type { Text } from '../text/text.js';
 import { field, itemsOf, textOf, type YamlNode, type YamlScalar } from '../yaml/nodes.js';
 import { startInSource } from '../yaml/scalars.js';
 import type { Reporter } from './reporter.js';
@@ -126,10 +127,12 @@ export function checkJoinedCommands(parts: readonly Part[], inspection: Inspecti
 }
 
 function piecesOf(parts: readonly Part[], name: CommandList) {
-  return parts.flatMap(({ text, summary }) => {
+  const pieces: { text: Text; commands: CommandSummary }[] = [];
+  for (const { text, summary } of parts) {
     const commands = summary?.commands[name];
-    return commands ? { text, commands } : [];
-  });
+    if (commands) pieces.push({ text, commands });
+  }
+  return pieces;
 }
 
 /** This is done for each machine, so only for a short script. */

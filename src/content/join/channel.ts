@@ -44,6 +44,7 @@ function exactBytes(
   carrier: Carrier,
   { recipe, inspection }: ReadContext,
 ): Uint8Array | undefined {
+  if (sources.every(({ content }) => 'parts' in content)) return undefined;
   const files = sources.flatMap(({ content }) => (content.format === 'file' ? content : []));
   const exact = sources.flatMap(({ source: { origin }, channel, content }) =>
     'parts' in content || content.format === 'file' ? [] : { ...content, origin, channel },

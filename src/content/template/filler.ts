@@ -71,6 +71,7 @@ export class Filler {
     spans: readonly Span[],
     inserts: readonly string[],
   ): QuotedValue[] {
+    if (!placeholders.some(({ filter }) => filter === 'quote')) return [];
     const offsets = splicedOffsets(spans, inserts);
     return placeholders.flatMap((placeholder, index) => {
       if (placeholder.filter !== 'quote') return [];

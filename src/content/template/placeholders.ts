@@ -12,6 +12,7 @@ export interface Placeholder extends Span {
 }
 
 export const OPENER = /\(\((?:values|machine)\./g;
+const OPENERS = new RegExp(OPENER);
 const PLACEHOLDER = /\(\(((?:values|machine)\.[\w.-]+) *(\| *json *)?(?:\| *(quote|base64) *)?\)\)/y;
 
 /** Also matches an opener with spaces in it, which is never filled in. */
@@ -54,7 +55,9 @@ export function findPlaceholders(text: Text, budget: Budget): Placeholder[] {
 
 /** Where the placeholders of a YAML or JSON string are once its quotes and escapes have been removed. */
 export function spansIn(decoded: string, placeholders: readonly Placeholder[], source: Text): Span[] {
-  const starts = Array.from(decoded.matchAll(OPENER), ({ index }) => index);
+  // matchAll would copy the pattern, and this runs for every machine.
+  const starts: number[] = [];
+  while (OPENERS.test(decoded)) starts.push(decoded.lastIndexOf('((', OPENERS.lastIndex - 1));
   return placeholders.map(({ written, start: inSource }, index) => {
     const start = starts[index] ?? 0;
     if (starts.length !== placeholders.length || !decoded.startsWith(written, start)) {

@@ -90,3 +90,21 @@ test.each([xr, bareXr])('a machine of an unknown kind is named, with the entry t
   ]);
   expect(stderr).not.toContain('as files too');
 });
+
+test('a wrapped machine that reads its own Secret is shown as left alone, and printed unchanged', async () => {
+  const server = machineOf(kindRow('ORC'));
+  server.spec.resource.userData = { secretRef: 'boot' };
+  const object = composed(inObject(server));
+
+  expect(await preview([bareXr, object])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/left alone, and given no user data[^]*beside the machine/),
+  });
+  expect(readYaml((await preview([bareXr, object], '-o', 'yaml')).stdout)).toEqual([object]);
+});
+
+test('a Proxmox VM is shown as withheld with its snippet', async () => {
+  const files = ['xr', 'composition'].map((name) => `examples/kinds/proxmox/${name}.yaml`);
+  expect((await runCommand(['preview', ...files])).stdout).toContain('withheld too vm\n');
+  expect((await runCommand(['preview', ...files, '-o', 'yaml'])).stdout).toBe('');
+});

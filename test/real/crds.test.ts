@@ -1,4 +1,5 @@
 // What the function composes, before a real API server that has each kind's CRD.
+import { existsSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { kindFinder } from '../../src/kinds/index.js';
 import { jsonValue } from '../../src/model/json-value.js';
@@ -97,6 +98,12 @@ function undeclaredFields(value, schema, path: string): string[] {
   );
 }
 
+/** A folder that was downloaded before a kind was added lacks that kind's CRD. */
+const hasRealCrd = (apiVersion: string, kind: string) =>
+  process.env.USERDATA_TEST_CRDS.split(':').some((folder) =>
+    existsSync(`${folder}/${apiVersion.split('/')[0]}_${kind.toLowerCase()}s.yaml`),
+  );
+
 function schemaOf(crds, apiVersion: string, kind: string) {
   const [group, version] = apiVersion.split('/');
   const crd = crds.find(({ spec }) => spec.group === group && spec.names.kind === kind);
@@ -146,7 +153,7 @@ describe(realCrds ? "the kinds' real CRDs" : 'stand-in CRDs, which accept any fi
       expect((await reconcilerOf(row, machineOf(row, apiVersion))(large)) === large).toBe(true);
     });
 
-    if (realCrds) {
+    if (realCrds && hasRealCrd(apiVersion, row.kind)) {
       test('is refused with a field that it lacks', async () => {
         const machine = { ...machineOf(row, apiVersion), metadata: { name: 'stray', namespace: HOME } };
         (machine.spec.forProvider ?? machine.spec).userdataConfigMapRef = { name: 'boot' };

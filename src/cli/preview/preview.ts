@@ -53,15 +53,15 @@ function previewFiles(paths: readonly string[], flags: PreviewFlags, terminal: T
     return 1;
   }
   const [first] = previews;
-  if (first && previews.every(({ response }) => response.machines.length === 0)) {
+  if (first && previews.every(({ response }) => isEmpty(response))) {
     throw new UsageError(`nothing was previewed: ${whyNothing(first.setup, first.response, documents)}`);
   }
 
   const reports = previews.map(({ given, setup, response }) => {
-    const isEmpty = setup.xr && response.machines.length === 0;
-    const caveats = isEmpty
-      ? [`Nothing was previewed for ${describeObject(setup.xr)}: ${whyNothing(setup, response, documents)}`]
-      : [...caveatsOf(setup, documents), ...renderCaveats(given.desired, response)];
+    const caveats =
+      setup.xr && isEmpty(response)
+        ? [`Nothing was previewed for ${describeObject(setup.xr)}: ${whyNothing(setup, response, documents)}`]
+        : [...caveatsOf(setup, documents), ...renderCaveats(given.desired, response)];
     return reportXr(setup, response, caveats, flags);
   });
   if (flags.output === 'text') terminal.print(previewText(reports));
@@ -70,6 +70,10 @@ function previewFiles(paths: readonly string[], flags: PreviewFlags, terminal: T
     for (const { setup, response } of previews) printDesired(setup, response, previews.length > 1, terminal);
   return reports.some(({ machines }) => machines.some(({ action }) => action === 'Withhold')) ? 1 : 0;
 }
+
+/** A machine that is left to read its own source is a result, though the function gives it nothing. */
+const isEmpty = ({ machines, notices }: Explained) =>
+  machines.length === 0 && !notices.some(({ reason }) => reason === 'LeftAlone');
 
 /** With several XRs each resource says whose it is, so that the output can be given to `--observed`. */
 function printDesired(

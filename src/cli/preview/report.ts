@@ -42,6 +42,8 @@ export interface MachineReport {
   readonly notes?: readonly string[];
   readonly warnings?: readonly string[];
   readonly problem?: Reasoned | undefined;
+  /** The resources that boot from this one, and that would not be created yet either. */
+  readonly withheld?: readonly string[] | undefined;
   /** The hash that the live machine runs. */
   readonly installed?: string | undefined;
   /** The names of the parts, or other things, that have changed. */
@@ -110,6 +112,7 @@ function reportMachine(result: MachineResult, setup: Setup, flags: ContentFlags)
       ...(flags.diff && reportDiff(setup, machine, desired)),
     }),
     problem: problem && reasoned(problem),
+    withheld: machine.withholds?.length ? machine.withholds : undefined,
     installed: live && !annotations.unreadable ? (annotations.hash ?? 'unknown') : undefined,
     changed,
     steps: disruption && stepsOfTurn(machine.entry, disruption),

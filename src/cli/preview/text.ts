@@ -47,6 +47,7 @@ function machineBlock(machine: MachineReport): string {
     ...notes.map((note): Row => ['note', note]),
     ...warnings.map((warning): Row => ['warning', warning]),
     ['problem', problem && `${problem.reason}: ${problem.message}`],
+    ['withheld too', machine.withheld?.join(', ')],
     ['installed', machine.installed],
     ['steps', machine.steps?.join(', ')],
     ...statuses.map(({ reason, message }): Row => ['status', `${reason}: ${message}`]),

@@ -12,7 +12,7 @@ else
   echo 'Machine CRDs: stand-ins that accept any field. CONTRIBUTING.md says how to get the real ones.' >&2
 fi
 
-bash "$tools/install.sh"
+bash "$tools/install.sh" "$suite"
 # The tests mostly wait for Crossplane, so more files run at once than the machine may have cores.
 exec bash "$tools/isolate.sh" npm run --silent jest -- --selectProjects "$suite" \
   --maxWorkers="${USERDATA_TEST_WORKERS:-4}" --maxConcurrency=8 --testTimeout=1800000 "${@:2}"

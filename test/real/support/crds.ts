@@ -1,4 +1,6 @@
-import { standInCrds, customCrds } from '../crds/stand-ins.js';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { standInCrds, customCrds, standInsFor } from '../crds/stand-ins.js';
 import type { ControlPlane } from './control-plane.js';
 import { eventually } from './eventually.js';
 import type { Kube } from './kube.js';
@@ -30,6 +32,14 @@ export async function loadCrd(kube: Kube, crd: Manifest) {
 export async function loadStandInCrds({ kube }: ControlPlane, loaded: string[] = []) {
   const madeUp = [...standInCrds, ...customCrds].filter(({ metadata }) => !loaded.includes(metadata.name));
   await Promise.all(madeUp.map((crd) => loadCrd(kube, crd)));
+}
+
+/** Loads the real CRD of one namespaced kind if it is in any of the folders, and otherwise a stand-in. */
+export async function loadCrdOf(controlPlane: ControlPlane, { apiVersion, kind }: Type) {
+  const [standIn] = standInsFor({ kind, apiVersions: { [apiVersion]: 'Namespaced' } });
+  const { group, names } = standIn.spec;
+  const real = crdFolders.map((folder) => join(folder, `${group}_${names.plural}.yaml`)).find(existsSync);
+  await (real ? loadCrdFolder(controlPlane, real) : loadCrd(controlPlane.kube, standIn));
 }
 
 /** A kind whose CRD is in none of the folders gets a stand-in. */

@@ -20,6 +20,7 @@ export type Program =
   | 'pre-commit'
   | 'promtool'
   | 'provider-kubernetes'
+  | 'upjet-openstack'
   | `crossplane-${Major}`
   | `crossplane-cli-${Major}`
   | 'function-extra-resources'
@@ -44,6 +45,9 @@ export const crossplaneCrds = (major: Major) => installed('crds', `crossplane-${
 
 /** The folder of a real controller's CRDs. */
 export const controllerCrds = (name: 'orc' | 'provider-kubernetes') => installed('crds', name);
+
+/** The conda environment that has OpenTofu and the clouds' Terraform providers. */
+export const openTofuFolder = () => existing(join(cache, 'opentofu'), 'bash test/real/tools/install.sh long');
 
 /** The Debian root that the contained guest boots from. */
 export const guestImage = () => existing(join(cache, 'guest'), 'sudo -E bash test/real/tools/guest.sh');

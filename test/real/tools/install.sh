@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the programs that the tests in test/real run, into the user's cache folder.
+# With the argument `long`, it also installs those that only test/long runs.
 # A program is installed again only when its pin changes.
 set -euo pipefail
 
@@ -27,7 +28,7 @@ mark_current() {
 }
 
 module_pin() {
-  echo "$GOTOOLCHAIN $(cat "$tools/$1/go.mod" "$tools/$1/go.sum" | sha256sum)"
+  echo "$GOTOOLCHAIN $(cat "$tools/$1"/* | sha256sum)"
 }
 
 # install_from_conda FOLDER 'PACKAGE...' PROGRAM...
@@ -48,7 +49,7 @@ install_from_conda() {
 }
 
 # unpack_from_debian PACKAGE PROGRAM
-# The package is not installed, because that would start a Prometheus server, or put Ignition in the initramfs.
+# The package is not installed, because that would start a Prometheus server.
 unpack_from_debian() (
   [[ -x $cache/bin/$2 ]] && exit 0
   work=$(mktemp -d)
@@ -103,7 +104,7 @@ main() {
     kube-apiserver kube-controller-manager kubectl etcd crane actionlint
   install_from_conda pre-commit pre-commit=4.7.0 pre-commit
   unpack_from_debian prometheus promtool
-  unpack_from_debian ignition ignition-validate
+  build ignition-validate ignition github.com/coreos/ignition/v2/validate
 
   # The Lua interpreter that Argo CD runs health checks in.
   build glua gopher-lua github.com/yuin/gopher-lua/cmd/glua
@@ -125,9 +126,16 @@ main() {
   copy_crds orc orc $orc config/crd/bases
   build provider-kubernetes provider-kubernetes $contrib/provider-kubernetes/cmd/provider
   copy_crds provider-kubernetes provider-kubernetes $contrib/provider-kubernetes package/crds
+  build upjet-openstack upjet-openstack .
+  build grpc-client grpc-client .
 
   bash "$tools/cloud-init.sh"
   bash "$tools/guest.sh"
+
+  # These take 2.5 GB.
+  if [[ ${1:-} == long ]]; then
+    install_from_conda opentofu 'opentofu=1.11.5 terraform-provider-aws=6.46.0 terraform-provider-azurerm=4.74.0 terraform-provider-digitalocean=1.20.0 terraform-provider-google=7.33.0 terraform-provider-oci=8.3.0'
+  fi
 }
 
-main
+main "$@"

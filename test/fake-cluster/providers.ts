@@ -2,7 +2,16 @@
 import { machineStatus } from '../real/support/machine-status.js';
 import { unwrapped } from '../support/kinds/decoding.js';
 import { guestOf, manifestIn, rowOf } from '../support/kinds/machines.js';
-import { EXTERNAL_NAME, instanceStatus, lateInitialised, POLL_MS, triggerOf } from '../support/upjet.js';
+import {
+  allows,
+  EXTERNAL_NAME,
+  FAILS_AFTER_MS,
+  FAILS_LATER,
+  filledIn,
+  instanceStatus,
+  POLL_MS,
+  triggerOf,
+} from '../support/upjet.js';
 import type { Body } from '../support/wire.js';
 import { serialOf, type ApiServer } from './api-server.js';
 import { Controller, RETRY_MS, type Clock } from './controller.js';
@@ -13,9 +22,6 @@ import { isEqual, isTerminating } from './objects.js';
 export const NEVER_READY = 'never-ready';
 /** User data with this text leaves a machine in its cloud's error state. An InstanceV2 then still says Ready. */
 export const BOOT_ERROR = 'boot-error';
-/** An InstanceV2 with this text comes up, and goes to the error state `FAILS_AFTER_MS` later. */
-export const FAILS_LATER = 'fails-later';
-export const FAILS_AFTER_MS = 10_000;
 
 /** The real machine behind an object. */
 export interface Server {
@@ -33,7 +39,13 @@ export interface Server {
   generation?: number;
   hostState?: HostState;
   /** What upjet knows of an InstanceV2: the `userData` that it created it with, and when and why it last looked. */
-  upjet?: { userData: string | undefined; trigger?: string; lookedAt?: number; powerState?: string };
+  upjet?: {
+    userData: string | undefined;
+    trigger?: string;
+    lookedAt?: number;
+    looks?: number;
+    powerState?: string;
+  };
 }
 
 /** The names of the Secrets that a machine's provider would read. */
@@ -123,14 +135,13 @@ export class Providers extends Controller {
 
   /** Returns whether the machine exists or may be created. Terraform cannot read an imported machine's user data. */
   #lookFor(object: Body, server: Server): boolean {
-    const runs = this.existing.get(object.metadata.annotations?.['crossplane.io/external-name']);
+    const runs = this.existing.get(object.metadata.annotations?.[EXTERNAL_NAME]);
     if (runs !== undefined) {
-      Object.assign(server, { runs, boots: 1, isImported: true });
+      Object.assign(server, { runs, boots: 1, busyUntil: this.clock.now, isImported: true });
       if (object.kind === 'InstanceV2') server.upjet = { userData: undefined };
       return true;
     }
-    if ((object.spec.managementPolicies ?? ['*']).some((it: string) => it === '*' || it === 'Create'))
-      return true;
+    if (allows(object, 'Create')) return true;
     const message = 'observe failed: external resource does not exist';
     const conditions = [{ type: 'Synced', status: 'False', reason: 'ReconcileError', message }];
     this.api.patch(object, { status: { conditions } });
@@ -163,7 +174,14 @@ export class Providers extends Controller {
     const { now } = this.clock;
     const trigger = triggerOf(object);
     const lookedAt = trigger === upjet.trigger ? now - ((now - upjet.lookedAt) % POLL_MS) : now;
+    if (trigger !== upjet.trigger || lookedAt !== upjet.lookedAt) upjet.looks = (upjet.looks ?? 0) + 1;
     Object.assign(upjet, { trigger, lookedAt });
+    // Adding the finalizer loses what the first look found, and with nothing to fill in, no second look follows.
+    if (server.isImported && upjet.looks === 1 && !allows(object, 'LateInitialize')) {
+      const conditions = [{ type: 'Synced', status: 'True', reason: 'ReconcileSuccess' }];
+      this.api.patch(object, { status: { conditions } });
+      return lookedAt + POLL_MS;
+    }
 
     const failsAt = server.busyUntil + lifetimeOf(server.runs);
     const powerState = lookedAt < failsAt ? 'active' : 'error';
@@ -171,10 +189,7 @@ export class Providers extends Controller {
     if (powerState !== upjet.powerState || server.generation !== object.metadata.generation) {
       const id = cloudIdOf(object);
       const found = { id, address: addressOfMachine(object), userData: upjet.userData, powerState } as const;
-      const filled = this.api.patch(object, {
-        metadata: { annotations: { [EXTERNAL_NAME]: object.metadata.annotations?.[EXTERNAL_NAME] ?? id } },
-        spec: { forProvider: lateInitialised(object, found) },
-      });
+      const filled = this.api.patch(object, filledIn(object, found));
       this.api.patch(object, { status: instanceStatus(filled, found) });
       server.generation = filled.metadata.generation;
       upjet.powerState = powerState;

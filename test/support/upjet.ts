@@ -6,13 +6,17 @@ import type { Body } from './wire.js';
 /** How often upjet looks at a server whose object does not change. */
 export const POLL_MS = 600_000;
 
+/** A stand-in's server with this text in its user data comes up, and goes to the error state `FAILS_AFTER_MS` later. */
+export const FAILS_LATER = 'fails-later';
+export const FAILS_AFTER_MS = 10_000;
+
 export const EXTERNAL_NAME = 'crossplane.io/external-name';
 
 /** The server behind an object. */
 export interface NovaServer {
   readonly id: string;
   readonly address: string;
-  /** The object's `userData` when the server was created. */
+  /** The object's `userData` when the server was created. Terraform cannot read that of an imported one. */
   readonly userData: string | undefined;
   readonly powerState: 'active' | 'error';
 }
@@ -32,10 +36,24 @@ const cloudValuesOf = ({ address, userData, powerState }: NovaServer) => ({
   userData: hashOf(userData),
 });
 
+/** Whether the object's management policies let its provider do this. */
+export const allows = ({ spec }: Body, action: string): boolean =>
+  (spec.managementPolicies ?? ['*']).some((it: string) => it === '*' || it === action);
+
 /** The object's `forProvider`, with the cloud's value in each field that was unset. */
-export function lateInitialised({ spec }: Body, server: NovaServer): Body {
+function lateInitialised(object: Body, server: NovaServer): Body {
+  const { spec } = object;
+  if (!allows(object, 'LateInitialize')) return spec.forProvider;
   const known = Object.entries(cloudValuesOf(server)).filter(([, value]) => value !== undefined);
   return { ...Object.fromEntries(known), ...spec.forProvider };
+}
+
+/** The merge patch with which upjet records a server in its object. */
+export function filledIn(object: Body, server: NovaServer): Body {
+  return {
+    metadata: { annotations: { [EXTERNAL_NAME]: object.metadata.annotations?.[EXTERNAL_NAME] ?? server.id } },
+    spec: { forProvider: lateInitialised(object, server) },
+  };
 }
 
 /** The status of an object whose server exists. It is Ready whatever state that server is in. */

@@ -63,6 +63,43 @@ spec:
             statusFieldPath:
               description: Where in the XR to write a summary of its machines. The XRD must declare the field.
               type: string
+            waves:
+              description: The order in which XRs get an edit. An XR is in the first that matches it, or else goes last.
+              minItems: 1
+              maxItems: 16
+              type: array
+              items:
+                type: object
+                required:
+                  - name
+                title: Wave
+                properties:
+                  name:
+                    type: string
+                    maxLength: 63
+                    pattern: ^[-._a-zA-Z0-9]+$
+                    description: Names the wave in messages.
+                  namespaces:
+                    description: Matches the XRs whose own namespace, or whose claim's, is one of these.
+                    minItems: 1
+                    type: array
+                    items:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  matchLabels:
+                    description: Also matches the XRs that carry these labels. With neither field, the wave matches every XR.
+                    type: object
+                    additionalProperties:
+                      type: string
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                  bake:
+                    description: How long its XRs must have run a change before the next wave gets it.
+                    default: 0s
+                    type: string
+                    maxLength: 63
+                    pattern: ^(0|(([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)$
             machines:
               description: The first match wins. When given, only machines that match get user data.
               type: array
@@ -848,16 +885,14 @@ spec:
                       verify:
                         description: Must succeed after the changed machine is ready, before it settles.
                         type: object
-                        required:
-                          - manifest
-                        title: Hook
+                        title: Verify hook
                         properties:
                           manifest:
+                            description: As for any hook.
                             type: object
                             required:
                               - apiVersion
                               - kind
-                            description: Any Kubernetes resource. Its strings may use ((machine.name)) and ((observed.FIELD.PATH)).
                             properties:
                               apiVersion:
                                 type: string
@@ -912,6 +947,47 @@ spec:
                                 type: array
                                 items:
                                   x-kubernetes-preserve-unknown-fields: true
+                          cloudInit:
+                            description: "Instead of manifest: a Job that asks the guest how cloud-init ended."
+                            type: object
+                            required:
+                              - user
+                              - keySecretName
+                              - image
+                            title: cloud-init check
+                            properties:
+                              user:
+                                type: string
+                                pattern: ^\w[\w.@-]{0,63}$
+                                description: The user to log in as.
+                              keySecretName:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                description: A kubernetes.io/ssh-auth Secret in the hook's namespace.
+                              image:
+                                type: string
+                                pattern: ^[\w.:/@-]+$
+                                description: An image that has sh, sleep and ssh.
+                              address:
+                                description: "The machine's field that holds its address. Default: the kind's usual one."
+                                type: string
+                              timeout:
+                                description: How long the guest may take to answer and to finish.
+                                default: 20m
+                                type: string
+                                maxLength: 63
+                                pattern: ^(0|(([0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)(ns|us|µs|ms|s|m|h))+)$
+                              degraded:
+                                default: Pass
+                                description: What it means when cloud-init ends with recoverable errors, as it does on many healthy images.
+                                type: string
+                                enum:
+                                  - Pass
+                                  - Fail
+                          onCreate:
+                            description: "Also verifies a machine that is created outside a turn. Default: true for cloudInit, else false."
+                            type: boolean
                   replaceWith:
                     description: Composition resource names of resources to make again with the machine, besides its attachments. They may use * and ((machine.name)).
                     minItems: 1

@@ -34,13 +34,13 @@ export function sourceToken(source: SourceBytes, { channel = 'userData', exact }
 
 export function digestsOf(sources: readonly CheckedSource[], recipe: Recipe): Digests {
   const used = new Set(sources.flatMap(({ source, names }) => (source.ignoreChanges ? [] : names)));
-  const counted: (string | Uint8Array)[] = [];
+  const counted: [name: string, form: string, bytes: Uint8Array][] = [];
   const ignoredValues: string[] = [];
   for (const placeholderName of [...used].sort(compareText)) {
     const value = valueNamed(placeholderName, recipe);
     const name = placeholderName.slice('values.'.length);
     if (value?.ignoreChanges) ignoredValues.push(name);
-    else if (value) counted.push(name, value.isJson ? 'json' : 'text', decodeSource(value, new Budget()));
+    else if (value) counted.push([name, value.isJson ? 'json' : 'text', decodeSource(value, new Budget())]);
   }
   return {
     parts: sources.map(({ source, token }) => ({
@@ -48,7 +48,8 @@ export function digestsOf(sources: readonly CheckedSource[], recipe: Recipe): Di
       digest: token,
       ignoreChanges: source.ignoreChanges,
     })),
-    values: digest(...counted),
+    values: digest(...counted.flat()),
+    eachValue: counted.map((pieces) => [pieces[0], digest(...pieces)]),
     ignoredValues,
     settings: digest(...sources.map((source) => settingsOf(source, recipe))),
   };

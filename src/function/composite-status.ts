@@ -46,5 +46,6 @@ function isCurrent(result: MachineResult): boolean {
 }
 
 function stateOutsideTurn({ statuses: [status] }: MachineResult): string {
+  if (status.state === 'FirstBoot') return 'Verifying';
   return status.state === 'Current' ? 'Creating' : reasonOf(status);
 }

@@ -14,9 +14,21 @@ import type { Condition, Result } from './protocol.js';
 import { summarise, type Line } from './summary.js';
 
 const NO_MACHINES = 'No machine takes user data.';
+const FALSE_PASS =
+  'its user data may restart it, and cloud-init then forgets what has failed, so hooks.verify.cloudInit could pass it wrongly. Remove power_state and package_reboot_if_required.';
+const KEEPS_TOO_MUCH =
+  'The sources are too large to keep a copy of (1 MiB), so a new machine gets the newest content even while that is held.';
 
 /** Reasons that need nobody's attention. */
-const ROUTINE = ['Available', 'UpToDate', 'Ignored', 'Replacing', 'AwaitingWindow', 'AwaitingTurn'];
+const ROUTINE = [
+  'Available',
+  'UpToDate',
+  'Ignored',
+  'Replacing',
+  'AwaitingWave',
+  'AwaitingWindow',
+  'AwaitingTurn',
+];
 
 /** Remarks on the XR as a whole: a reference that no machine uses, or a resource that is left alone. */
 export interface Remarks {
@@ -41,7 +53,7 @@ export function report(rollout: Rollout, remarks: Remarks, composite: Composite)
 }
 
 function readyCondition(
-  { machines }: Rollout,
+  { machines, keepsTooMuch }: Rollout,
   { unused, notices }: Remarks,
 ): { condition: Condition; warns: boolean } {
   const type = READY_CONDITION;
@@ -50,6 +62,7 @@ function readyCondition(
     reason: severity === 'Normal' ? 'Note' : 'Warning',
     message,
   }));
+  if (keepsTooMuch) notes.push({ reason: 'Warning', message: KEEPS_TOO_MUCH });
   const sourcesOf = new Map<DesiredContent, string>();
   for (const result of machines) {
     const { name: machine, desired } = result.machine;
@@ -61,6 +74,8 @@ function readyCondition(
     }
     if (desired.status !== 'Resolved') continue;
     for (const message of desired.content.warnings) notes.push({ machine, reason: 'Warning', message });
+    if (desired.content.mayReboot && result.machine.entry.hooks?.verify?.cloudInit)
+      notes.push({ machine, reason: 'Warning', message: FALSE_PASS });
     for (const message of desired.content.notes) notes.push({ machine, reason: 'Note', message });
     for (const message of desired.presence.notes) notes.push({ machine, reason: 'Note', message });
     const message = sourcesOf.get(desired) ?? describeSources(desired);

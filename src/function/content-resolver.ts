@@ -1,9 +1,15 @@
 import { limitWork } from '../content/index.js';
 import type { Entry } from '../input/index.js';
 import { CHANNELS } from '../model/channel.js';
+import { revisionOf } from '../model/composite.js';
+import { uidOf } from '../model/object.js';
 import { attempt, Problem } from '../model/problem.js';
 import type { Content, Recipe } from '../model/recipe.js';
-import type { DesiredContent, UnknownContent } from '../rollout/machine.js';
+import { keysFor, needsReportForKey } from '../rollout/change/identity.js';
+import { digestOfEntry } from '../rollout/change/versions.js';
+import type { DesiredContent, ReconcileContext, UnknownContent } from '../rollout/machine.js';
+import { opaqueHash } from '../rollout/store/opaque.js';
+import { unsupportedProbe } from '../rollout/turn/cloud-init-job.js';
 import { unsupportedOnChange } from '../rollout/change/policy.js';
 import type { Machine, Resolved, Sources } from '../sources/index.js';
 
@@ -16,18 +22,23 @@ const TOO_MUCH = new Problem(
   'TooLarge',
   `the XR's other machines have used up the limit of ${MAX_PREPARED_MIB} MiB on content that differs between them. Compose fewer in one XR.`,
 );
+const NO_KEY_YET = new Problem(
+  'Pending',
+  "it waits for the XR's Secret userdata-report, whose UID hides its hash.",
+);
 
 /** Resolves each machine's content. Machines that must get the same content share the work and the result. */
 export class ContentResolver {
   readonly #prepared = new Map<Resolved, DesiredContent | Problem>();
   #preparedBytes = 0;
-  private readonly prepare: (recipe: Recipe) => Content;
+  readonly #prepareContent: (recipe: Recipe) => Content;
 
   constructor(
     private readonly sources: Sources,
     prepare: (recipe: Recipe) => Content,
+    private readonly xr: Pick<ReconcileContext, 'composite' | 'own' | 'composesNamespaced'>,
   ) {
-    this.prepare = limitWork(prepare);
+    this.#prepareContent = limitWork(prepare);
   }
 
   /** Also gives the machine with the form of its kind that suits the content, since that can decide the field. */
@@ -48,22 +59,32 @@ export class ContentResolver {
 
   #find(machine: Machine, entry: Entry | undefined): DesiredContent | Problem | undefined {
     const resolved = this.sources.resolve(machine, entry);
-    if (resolved === undefined || resolved instanceof Problem) return resolved;
+    if (resolved instanceof Problem) return resolved;
+    if (!resolved || !entry) return undefined;
     const { unsupported } = machine.layout;
     if (unsupported) return new Problem('Unsupported', `it cannot take user data, because ${unsupported}.`);
-    const refused = entry && unsupportedOnChange(machine.kind, entry.onChange);
+    const { composite, own, composesNamespaced } = this.xr;
+    const refused = unsupportedOnChange(machine.kind, entry.onChange);
     if (refused) return refused;
-    const prepared = this.#prepared.get(resolved) ?? this.#prepare(resolved);
+    if (needsReportForKey(machine.kind, entry) && !own.report && !composite.local && composesNamespaced())
+      return NO_KEY_YET;
+    const composition = { entry: digestOfEntry(entry), revision: revisionOf(composite) };
+    const prepared = this.#prepared.get(resolved) ?? this.prepare(machine, resolved, composition);
     this.#prepared.set(resolved, prepared);
-    return prepared;
+    return prepared instanceof Problem
+      ? prepared
+      : (unsupportedProbe(machine.kind, entry, prepared.content) ?? prepared);
   }
 
-  #prepare(resolved: Resolved): DesiredContent | Problem {
+  readonly prepare: ReconcileContext['prepare'] = ({ kind }, resolved, composition) => {
     if (this.#preparedBytes >= MAX_PREPARED_MIB * 2 ** 20) return TOO_MUCH;
 
-    const content = attempt(() => this.prepare(resolved.recipe));
+    const content = attempt(() => this.#prepareContent(resolved.recipe));
     if (content instanceof Problem) return content;
     for (const channel of CHANNELS) this.#preparedBytes += content.payloads[channel]?.plain.length ?? 0;
-    return { ...resolved, status: 'Resolved', content };
-  }
+    const { report } = this.xr.own;
+    const keys = keysFor(kind, resolved.origins, report && uidOf(report));
+    const hash = opaqueHash(content.hash, keys.key);
+    return { ...resolved, ...keys, status: 'Resolved', content, hash, composition };
+  };
 }

@@ -29,9 +29,9 @@ export function desiredChanges({ machines, composed }: Rollout, now: number): Ma
   return changes;
 }
 
-/** Crossplane would call an XR ready without a machine that is left out, or with one that is being deleted. */
-export function lacksMachine({ action, machine, successor }: MachineResult): boolean {
-  return (action.type === 'Omit' || machine.observed !== machine.live) && !successor;
+/** Crossplane would call an XR ready without a machine that is left out, or with one that is going or unverified. */
+export function lacksMachine({ action, machine, successor, awaitsVerdict }: MachineResult): boolean {
+  return awaitsVerdict || ((action.type === 'Omit' || machine.observed !== machine.live) && !successor);
 }
 
 function machineChange(result: MachineResult, now: number): ResourceChange {

@@ -109,7 +109,8 @@ function manage(
   const live = observed && !isTerminating(observed) ? observed : undefined;
   const adopting = live && isUnmanaged(annotations);
   const holdsDesired = adopting ? holds(search.sources.installed(machine, live), desired) : undefined;
-  return { ...machine, observed, annotations, entry, desired, live, holdsDesired };
+  const keys = [...new Set(search.own.secrets.get(machine.name)?.flatMap((it) => it.keys))].sort();
+  return { ...machine, observed, annotations, keys, entry, desired, live, holdsDesired };
 }
 
 /**

@@ -4,7 +4,7 @@ import { readComposite } from '../model/composite.js';
 import type { Content, Recipe } from '../model/recipe.js';
 import { isSet } from '../model/value.js';
 import { disruptionBy } from '../rollout/change/policy.js';
-import { QueueReader } from '../rollout/fleet/queue-reader.js';
+import { Lists } from '../rollout/fleet/lists.js';
 import type { ManagedMachine, ReconcileContext } from '../rollout/machine.js';
 import { readOwnResources } from '../rollout/store/own-resources.js';
 import { Fetcher, Sources } from '../sources/index.js';
@@ -23,14 +23,15 @@ export interface Environment {
 /** Reads a request: its machines, the content that each should have, and what is the same for them all. */
 export function readReconcile(request: Request, input: Input, step: StepContext, environment: Environment) {
   const { observed, desired, credentials, passThroughBytes } = request;
-  const { ttl, secretNamespace, statusFieldPath } = input;
+  const { secretNamespace, statusFieldPath } = input;
   const now = environment.now.getTime();
   const composite = readComposite(request.composite);
   const own = readOwnResources(observed, desired);
   const findKind = kindFinder(input.kinds);
   const fetcher = new Fetcher({ ...request, local: composite.local });
   const sources = new Sources(input, composite, credentials, fetcher, liveMachines(observed, findKind));
-  const resolver = new ContentResolver(sources, environment.prepare);
+  const composesNamespaced = () => fetcher.provesVersion2() || composite.local || own.provesVersion2;
+  const resolver = new ContentResolver(sources, environment.prepare, { composite, own, composesNamespaced });
   const { machines, machineCount, notices } = findMachines({
     request,
     input,
@@ -43,14 +44,13 @@ export function readReconcile(request: Request, input: Input, step: StepContext,
   checkFromMachine(machines, input);
 
   const managed = new Set(machines.map(({ name }) => name));
-  const composesNamespaced = () => fetcher.provesVersion2() || composite.local || own.provesVersion2;
   // Asking now, together with the sources, saves a call later.
   if (machines.some(needsOwnResources)) composesNamespaced();
 
   const context: ReconcileContext = {
     composite,
     now,
-    ttl,
+    input,
     secretNamespace,
     fetcher,
     composesNamespaced,
@@ -61,7 +61,8 @@ export function readReconcile(request: Request, input: Input, step: StepContext,
       statusFieldPath !== undefined && !composite.local && !isSet(composite.body.at(statusFieldPath)),
     own,
     others: new Map([...observed].filter(([name]) => !managed.has(name) && !own.names.has(name))),
-    queues: new QueueReader(fetcher, composite, now, step.queues),
+    lists: new Lists(fetcher, step.answers),
+    prepare: resolver.prepare,
     isMachine: (resource) => findKind(resource) !== undefined,
     passThroughBytes,
   };

@@ -24,7 +24,7 @@ export function respond(
   remarks: Remarks,
   { request, input, step, context }: Call,
 ): Response {
-  const { composite, now, fetcher, queues } = context;
+  const { composite, now, fetcher, lists } = context;
   const { statusFieldPath } = input;
   const { conditions, results } = report(rollout, remarks, composite);
   const requirements = fetcher.requirements();
@@ -41,7 +41,7 @@ export function respond(
       ...(statusFieldPath ? [compositeStatus(statusFieldPath, rollout, composite.body, now)] : []),
       ...pinComposite(rollout, composite),
     ],
-    contextEdits: step.edits(requirements, queues.toRemember()),
+    contextEdits: step.edits(requirements, lists.toRemember()),
     requirements,
     conditions: [...conditions, ...refreshedCondition(composite)],
     results,

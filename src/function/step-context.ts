@@ -1,5 +1,5 @@
 import { API_GROUP, digest } from '../model/names.js';
-import { sortedByKey } from '../model/order.js';
+import { canonicalText } from '../model/order.js';
 import type { Requirements } from '../model/requirements.js';
 import { isSet, type Edit, type Json, type Value } from '../model/value.js';
 import type { Request } from './protocol.js';
@@ -19,7 +19,7 @@ export class StepContext {
     // The calls of one step all get the same input and desired state. A second step gets the first one's output.
     let desiredBytes = 0;
     for (const resource of desired.values()) desiredBytes += resource.size();
-    this.#id = digest(canonical(input.json() ?? null), String(desiredBytes));
+    this.#id = digest(canonicalText(input.json() ?? null), String(desiredBytes));
     this.#found = context.at([KEY]);
     this.#replaysCalls = !advertisesCapabilities;
   }
@@ -28,9 +28,9 @@ export class StepContext {
     return isSet(this.#found) && this.#found.at(['id']).text() !== this.#id;
   }
 
-  /** What this step's previous call noted about the queues. Undefined in the first call of a reconcile. */
-  get queues(): Value | undefined {
-    return isSet(this.#found) ? this.#found.at(['queues']) : undefined;
+  /** What this step's previous call learnt from lists. It is absent in the first call of a reconcile. */
+  get answers(): Value {
+    return this.#found.at(['answers']);
   }
 
   /**
@@ -41,9 +41,9 @@ export class StepContext {
     return !this.#replaysCalls || digestOf(requirements) === this.#found.at(['asked']).text();
   }
 
-  edits(requirements: Requirements, queues: Json): Edit[] {
+  edits(requirements: Requirements, answers: Json): Edit[] {
     const asked = this.#replaysCalls ? digestOf(requirements) : undefined;
-    return [{ path: [KEY], value: { id: this.#id, asked, queues } }];
+    return [{ path: [KEY], value: { id: this.#id, asked, answers } }];
   }
 }
 
@@ -51,12 +51,4 @@ export class StepContext {
 function digestOf({ resources, extraResources }: Requirements): string | undefined {
   const names = [...resources.keys(), ...extraResources.keys()];
   return names.length > 0 ? digest(...names) : undefined;
-}
-
-/** Protobuf gives an object's keys in a different order in each call. */
-function canonical(json: Json): string {
-  if (typeof json !== 'object' || json === null) return String(json);
-  return `(${sortedByKey(Object.entries(json))
-    .map(([key, item]) => `${key}:${canonical(item)}`)
-    .join()})`;
 }

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { matchesGlob } from '../model/glob.js';
 import type { Path } from '../model/value.js';
 import type { Entry } from './entry.js';
+import { runsOnCreate } from './hooks.js';
 
 type Report = (path: Path, message: string) => void;
 
@@ -40,8 +41,12 @@ function checkTurnFields({ onChange, strategy, replaceWith, hooks }: Entry, repo
     if (strategy === 'CreateFirst') report(['strategy'], 'can be CreateFirst only with onChange: Replace');
     if (replaceWith) report(['replaceWith'], 'requires onChange: Replace');
   }
-  if (hooks && (onChange === 'Annotate' || onChange === 'Ignore'))
-    report(['hooks'], 'run only during a turn, and so require onChange: Replace, Reinstall or Update');
+  const needsTurn = hooks && (hooks.drain !== undefined || !runsOnCreate(hooks.verify));
+  if (needsTurn && (onChange === 'Annotate' || onChange === 'Ignore'))
+    report(
+      ['hooks'],
+      'run only during a turn, but for verify with onCreate, and so require onChange: Replace, Reinstall or Update',
+    );
   replaceWith?.forEach((pattern, index) => {
     if (pattern.replaceAll('((machine.name))', '').includes('(('))
       report(['replaceWith', index], 'may have no placeholder other than ((machine.name))');

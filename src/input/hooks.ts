@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { parseFieldPath } from '../model/field-path.js';
 import type { Json, Path } from '../model/value.js';
-import { fieldPath } from './scalars.js';
+import { fieldPath, objectName, positiveDuration } from './scalars.js';
 
 /** `((machine.name))` or `((observed.FIELD.PATH))`. Spaces are matched too, so that they can be refused. */
 export const HOOK_PLACEHOLDER = /\(\( *((?:machine|observed|values)\.[^()]*)\)\)/g;
@@ -56,28 +56,99 @@ const result = z.strictObject({
   failed: resultValues.optional().describe('The values that mean failure.'),
 });
 
-const hook = z
+const hookFields = {
+  manifest: manifest.describe(
+    'Any Kubernetes resource. Its strings may use ((machine.name)) and ((observed.FIELD.PATH)).',
+  ),
+  condition: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The condition that is true once it has succeeded. Default: Complete, or a Pod's phase."),
+  result: result.optional().describe('Instead of condition: a field that says how it has ended.'),
+};
+
+const cloudInit = z
   .strictObject({
-    manifest: manifest.describe(
-      'Any Kubernetes resource. Its strings may use ((machine.name)) and ((observed.FIELD.PATH)).',
-    ),
-    condition: z
+    user: z
       .string()
-      .min(1)
+      .regex(/^\w[\w.@-]{0,63}$/, 'must be a user name')
+      .describe('The user to log in as.'),
+    keySecretName: objectName.describe("A kubernetes.io/ssh-auth Secret in the hook's namespace."),
+    image: z
+      .string()
+      .regex(/^[\w.:/@-]+$/, 'must be an image')
+      .describe('An image that has sh, sleep and ssh.'),
+    address: fieldPath
+      .refine(
+        (path) => path[0] === 'status' && path.length > 1 && !path.some((key) => /[()\s]/.test(String(key))),
+        'must be a field under status, such as status.atProvider.privateIp',
+      )
       .optional()
-      .describe("The condition that is true once it has succeeded. Default: Complete, or a Pod's phase."),
-    result: result.optional().describe('Instead of condition: a field that says how it has ended.'),
+      .describe("The machine's field that holds its address. Default: the kind's usual one."),
+    timeout: positiveDuration
+      .prefault('20m')
+      .describe('How long the guest may take to answer and to finish.'),
+    degraded: z
+      .enum(['Pass', 'Fail'])
+      .default('Pass')
+      .describe(
+        'What it means when cloud-init ends with recoverable errors, as it does on many healthy images.',
+      ),
   })
-  .refine((it) => !it.result || it.condition === undefined, {
-    path: ['result'],
-    message: 'cannot be set together with condition',
-  })
+  .meta({ title: 'cloud-init check' });
+
+/** Refuses the first field wherever the second is set too. */
+function exclusive(...pairs: [string, string][]) {
+  return (hook: Record<string, unknown>, context: z.RefinementCtx) => {
+    for (const [field, other] of pairs.filter((pair) => pair.every((key) => hook[key] !== undefined)))
+      context.addIssue({ code: 'custom', path: [field], message: `cannot be set together with ${other}` });
+  };
+}
+
+const hook = z
+  .strictObject(hookFields)
+  .superRefine(exclusive(['result', 'condition']))
   .meta({ title: 'Hook' });
+
+const verifyHook = z
+  .strictObject({
+    ...hookFields,
+    manifest: hookFields.manifest.optional().describe('As for any hook.'),
+    cloudInit: cloudInit
+      .optional()
+      .describe('Instead of manifest: a Job that asks the guest how cloud-init ended.'),
+    onCreate: z
+      .boolean()
+      .optional()
+      .describe(
+        'Also verifies a machine that is created outside a turn. Default: true for cloudInit, else false.',
+      ),
+  })
+  .superRefine(
+    exclusive(
+      ['result', 'condition'],
+      ['cloudInit', 'manifest'],
+      ['condition', 'cloudInit'],
+      ['result', 'cloudInit'],
+    ),
+  )
+  .refine((it) => it.manifest ?? it.cloudInit, {
+    path: ['manifest'],
+    message: 'is required, unless cloudInit is set',
+  })
+  .meta({ title: 'Verify hook' });
 
 export const hooksSchema = z.strictObject({
   drain: hook.optional().describe('Must succeed before a machine is deleted or rewritten.'),
-  verify: hook.optional().describe('Must succeed after the changed machine is ready, before it settles.'),
+  verify: verifyHook
+    .optional()
+    .describe('Must succeed after the changed machine is ready, before it settles.'),
 });
 
 export type Hook = z.output<typeof hook>;
+export type CloudInitHook = z.output<typeof cloudInit>;
 export type HookStep = keyof z.output<typeof hooksSchema>;
+
+export const runsOnCreate = (verify: z.output<typeof verifyHook> | undefined): boolean =>
+  verify?.onCreate ?? verify?.cloudInit !== undefined;

@@ -5,9 +5,10 @@ import { inputSchema, type Input } from './schema.js';
 
 export type { CustomKind } from './custom-kind.js';
 export type { Entry } from './entry.js';
-export type { Hook, HookStep } from './hooks.js';
+export type { CloudInitHook, Hook, HookStep } from './hooks.js';
 export type { Part, TemplateValue } from './part.js';
 export type { Input } from './schema.js';
+export type { Wave } from './wave.js';
 
 /** The Composition is wrong, so no machine can be judged: the only fault of a user's that is fatal. */
 export class InvalidInput extends Error {

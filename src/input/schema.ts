@@ -4,6 +4,7 @@ import { customKindSchema } from './custom-kind.js';
 import { entrySchema } from './entry.js';
 import { checkEntries } from './entry-rules.js';
 import { fieldPath, labels, namespaceName, namespaceOrAll, positiveDuration } from './scalars.js';
+import { wavesSchema } from './wave.js';
 
 // The one definition of the input: its types, validation, CRD, JSON Schema and reference page.
 // An object with a title has a section of its own on that page.
@@ -39,6 +40,11 @@ export const inputSchema = z.strictObject({
     )
     .optional()
     .describe('Where in the XR to write a summary of its machines. The XRD must declare the field.'),
+  waves: wavesSchema
+    .optional()
+    .describe(
+      'The order in which XRs get an edit. An XR is in the first that matches it, or else goes last.',
+    ),
   machines: z
     .array(entrySchema.meta({ title: 'Entry' }))
     .superRefine(checkEntries, { when: ({ issues }) => issues.length === 0 })

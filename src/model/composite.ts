@@ -41,6 +41,32 @@ export function readComposite(body: Value): Composite {
   };
 }
 
+/** One of the fields that Crossplane keeps in an XR's spec, which moved in version 2. */
+const machineryOf = ({ body }: Composite, ...path: string[]): Value => {
+  const value = body.at(['spec', 'crossplane', ...path]);
+  return isSet(value) ? value : body.at(['spec', ...path]);
+};
+
+export const compositionOf = (composite: Composite): string =>
+  machineryOf(composite, 'compositionRef', 'name').text() ??
+  `${kindOf(composite.body)}.${groupOf(composite.body)}`;
+
+export const revisionOf = (composite: Composite): string =>
+  machineryOf(composite, 'compositionRevisionRef', 'name').text() ?? '';
+
+/** Whether somebody chooses the XR's Composition revision, so that it does not follow every edit. */
+export const pinsRevision = (composite: Composite): boolean =>
+  machineryOf(composite, 'compositionUpdatePolicy').text() === 'Manual' ||
+  isSet(machineryOf(composite, 'compositionRevisionSelector'));
+
+/** The reference to the object's owner, if that is an XR of the same kind as this one. */
+export function peerOwnerOf({ body }: Composite, object: Value): Value | undefined {
+  return object
+    .at(['metadata', 'ownerReferences'])
+    .items()
+    .find((owner) => kindOf(owner) === kindOf(body) && groupOf(owner) === groupOf(body));
+}
+
 /** False when Crossplane's last reconcile of the XR failed, or the API server refused one of its resources. */
 export function isSynced({ body }: Composite): boolean {
   return conditionStatus(body, 'Synced') !== 'False';

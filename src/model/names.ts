@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 export const API_GROUP = 'userdata.fn.crossplane.io';
 
 export const APPROVE_ANNOTATION = `${API_GROUP}/approve`;
+export const SKIP_WAVES_ANNOTATION = `${API_GROUP}/skip-waves`;
 export const REBUILD_ANNOTATION = `${API_GROUP}/rebuild`;
 export const OUTDATED_LABEL = `${API_GROUP}/outdated`;
 export const EXTERNAL_NAME_ANNOTATION = 'crossplane.io/external-name';

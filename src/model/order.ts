@@ -7,3 +7,11 @@ export function compareText(a: string, b: string): number {
 export function sortedByKey<T>(entries: Iterable<[string, T]>): [string, T][] {
   return [...entries].sort(([a], [b]) => compareText(a, b));
 }
+
+/** A text that is the same for equal data, though protobuf gives an object's keys in a different order in each call. */
+export function canonicalText(data: unknown): string {
+  if (typeof data !== 'object' || data === null) return String(data);
+  return `(${sortedByKey(Object.entries(data))
+    .map(([key, item]) => `${key}:${canonicalText(item)}`)
+    .join()})`;
+}

@@ -122,6 +122,8 @@ export interface Digests {
   readonly parts: readonly PartDigest[];
   /** Covers the values that count in the hash. */
   readonly values: string;
+  /** The same, for each of those values by name. */
+  readonly eachValue: readonly (readonly [name: string, digest: string])[];
   /** The names of the values that templates use and that have `ignoreChanges`. */
   readonly ignoredValues: readonly string[];
   /** Covers all the rest: which parts there are, their order, and how each is read and delivered. */

@@ -2,6 +2,8 @@ import { controls } from '../model/composite.js';
 import { checkResponseSize } from '../model/limits.js';
 import type { Data } from '../model/value.js';
 import type { ManagedMachine, ReconcileContext } from './machine.js';
+import { publish } from './fleet/publish.js';
+import { keep } from './kept/keep.js';
 import { planMachine } from './change/plan.js';
 import { planRemoved, type RemovedMachines } from './removed.js';
 import { blockIfTooLarge, deliveredBytes } from './change/response-size.js';
@@ -17,6 +19,8 @@ export interface Rollout {
   readonly removed: RemovedMachines['statuses'];
   /** The function's own resources, by composition resource name. An observed one that is not here is dropped. */
   readonly composed: ReadonlyMap<string, Data>;
+  /** The content is too large to keep a copy of, so a new machine would get the newest. */
+  readonly keepsTooMuch: boolean;
   readonly hasTickets: boolean;
 }
 
@@ -26,7 +30,7 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
   const plans = machines.map((machine) => ({ machine, plan: planMachine(machine, context) }));
   const planned = blockIfTooLarge(plans, context);
 
-  // 2. May a turn begin, and what is the next step of one that has?
+  // 2. May it have that yet, may a turn begin, and what is the next step of one that has?
   const scheduled = schedule(planned, context);
   const written = scheduled.filter(({ action }) => action.type === 'Write');
   checkResponseSize(written.reduce((sum, { machine }) => sum + deliveredBytes(machine), 0));
@@ -40,6 +44,10 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
   // 4. What becomes of the resources that the earlier steps no longer compose?
   const removed = planRemoved(results, context);
 
+  // 5. What does the XR keep for its new machines, and what does it tell other XRs?
+  const kept = keep(planned, context);
+  const report = publish(scheduled, context);
+
   const tickets = [...results.flatMap(({ ticket }) => ticket ?? []), ...removed.tickets];
   return {
     machines: results,
@@ -47,8 +55,11 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
     composed: new Map([
       ...results.flatMap((it) => it.composed),
       ...removed.composed,
+      ...kept.composed,
+      ...report,
       ...ticketBodies(tickets, context),
     ]),
+    keepsTooMuch: kept.isTooLarge === true,
     hasTickets: tickets.length + context.own.tickets.size > 0,
   };
 }

@@ -1,4 +1,4 @@
-import type { Entry } from '../input/index.js';
+import type { Entry, Input } from '../input/index.js';
 import type { Composite } from '../model/composite.js';
 import type { Problem } from '../model/problem.js';
 import type { Content } from '../model/recipe.js';
@@ -6,12 +6,19 @@ import type { Value } from '../model/value.js';
 import type { Fetcher, Machine, Resolved } from '../sources/index.js';
 import type { MachineAnnotations } from './store/annotations.js';
 import type { OwnResources } from './store/own-resources.js';
-import type { QueueReader } from './fleet/queue-reader.js';
+import type { Lists } from './fleet/lists.js';
 
 /** The user data that a machine should have, checked and ready to deliver. */
 export interface DesiredContent extends Resolved {
   readonly status: 'Resolved';
   readonly content: Content;
+  /** What machines, tickets and tokens know it by. Unlike `content.hash`, it may be stored outside a Secret. */
+  readonly hash: string;
+  /** The keys that hide its hash and digests, and the name of its Secret, if those must be hidden. */
+  readonly key: string | undefined;
+  readonly nameKey: string | undefined;
+  /** What the Composition was like: a digest of the machine's entry, and the revision's name. */
+  readonly composition: { readonly entry: string; readonly revision: string };
 }
 
 /**
@@ -33,6 +40,8 @@ export interface ManagedMachine extends Machine {
   /** An object of another kind that is observed under this name, because the Composition changed the kind. */
   readonly displaced: Value | undefined;
   readonly annotations: MachineAnnotations;
+  /** The keys that its composed Secrets hold. */
+  readonly keys: readonly string[];
   /**
    * For a live machine that the function has never written: whether its spec already holds the desired
    * content. Undefined until Crossplane has fetched whatever that spec refers to.
@@ -50,8 +59,7 @@ export interface ReconcileContext {
    * the XR's status at all, so its conditions are frozen and its Synced condition proves nothing.
    */
   readonly statusMayBeFrozen: boolean;
-  /** The input's `ttl`, in milliseconds. */
-  readonly ttl: number;
+  readonly input: Input;
   readonly secretNamespace: string;
   readonly fetcher: Fetcher;
   /**
@@ -67,7 +75,13 @@ export interface ReconcileContext {
   readonly own: OwnResources;
   /** The observed resources that are neither the function's own nor machines that it manages. */
   readonly others: ReadonlyMap<string, Value>;
-  readonly queues: QueueReader;
+  readonly lists: Lists;
+  /** Checks, fills in and hashes sources that were not read from the request. */
+  readonly prepare: (
+    machine: Machine,
+    resolved: Resolved,
+    composition: DesiredContent['composition'],
+  ) => DesiredContent | Problem;
   /** Whether a resource is of any kind that takes user data, managed here or not. */
   readonly isMachine: (resource: Value) => boolean;
   /** The size of what the response carries back from the request. */

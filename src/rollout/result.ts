@@ -1,17 +1,17 @@
 import type { Act, SecretAddress } from '../kinds/index.js';
 import { controls } from '../model/composite.js';
 import { asLastApplied } from '../model/last-applied.js';
+import { conditionStatus } from '../model/object.js';
 import type { Problem } from '../model/problem.js';
-import { isoTime } from '../model/time.js';
 import type { Data, Value } from '../model/value.js';
 import { hold, type MachineAction } from './change/action.js';
-import { releaseNote, stateOf, type State } from './store/annotations.js';
+import { releaseNote } from './store/annotations.js';
 import type { Approval } from './change/approval.js';
 import type { ManagedMachine, ReconcileContext } from './machine.js';
 import { admittedTicket } from './store/own-resources.js';
 import { mustPin } from './pinning.js';
 import { leftBehind } from './change/bound-resources.js';
-import { creation } from './change/plan.js';
+import { creation } from './change/writing.js';
 import { whyBlocked } from './change/policy.js';
 import type { SecretsPlan } from './secrets/lifecycle.js';
 import {
@@ -22,12 +22,13 @@ import {
   type StatusLine,
 } from './report/status.js';
 import { attachmentsToOmit } from './turn/attachments.js';
-import { markOf } from './turn/recreation.js';
+import { withNotes } from './notes.js';
+import { isUnverified, verifiesOnCreate } from './turn/first-boot.js';
 import { hooksToKeep } from './turn/hooks.js';
 import type { Scheduled } from './scheduler.js';
 import { stallOf, type Stall } from './report/stall.js';
 import { observedSuccessor, successorFate } from './turn/successor.js';
-import type { Ticket } from './store/ticket.js';
+import { isTurn, type Ticket } from './store/ticket.js';
 
 /** All that this response does for one machine, and what it reports about it. */
 export interface MachineResult {
@@ -48,6 +49,8 @@ export interface MachineResult {
   readonly handsOver: boolean;
   /** The UID of the machine, or successor, whose provider is to look at the cloud again. */
   readonly rechecks: string | undefined;
+  /** Its guest has yet to pass the verify hook, and until then its XR is not ready. */
+  readonly awaitsVerdict: boolean;
   readonly wakeAt: number | undefined;
 
   readonly problem: Problem | undefined;
@@ -72,7 +75,7 @@ export function resultOf(
   secrets: SecretsPlan,
   context: ReconcileContext,
 ): MachineResult {
-  const { machine, plan, stage, next } = scheduled;
+  const { machine, plan, stage, next, firstBoot } = scheduled;
   const { effects = {} } = next;
   const { observed, desired } = machine;
   const observedTicket = context.own.tickets.get(machine.name);
@@ -88,8 +91,9 @@ export function resultOf(
   // Crossplane does not delete an object that the XR does not control. It would forget it, and leave it running.
   const wouldBeForgotten =
     secrets.action.type === 'Omit' && observed && !controls(context.composite, observed);
-  const keepsHooks = next.ticket?.phase === 'Admitted' || effects.hook === 'All';
-  const composed = [...secrets.composed, ...(keepsHooks ? hooksToKeep(machine, effects.hook, context) : [])];
+  const keepsHooks = next.ticket?.phase === 'Admitted' || effects.hook === 'All' || firstBoot !== undefined;
+  const hooks = keepsHooks ? hooksToKeep(machine, [effects.hook, firstBoot?.hook], context) : [];
+  const composed = [...secrets.composed, ...hooks];
   if (effects.forgotten)
     composed.push([effects.forgotten.key, asLastApplied(effects.forgotten.object, { pin: true })]);
   const keptSuccessor = successor && fate !== 'Drop' ? { observed: successor } : undefined;
@@ -111,7 +115,8 @@ export function resultOf(
     successor: successor ? keptSuccessor : newSuccessor(scheduled, secrets, context),
     handsOver: effects.handsOver === true,
     rechecks: effects.rechecks,
-    wakeAt: next.wakeAt,
+    awaitsVerdict: awaitsVerdict(scheduled, context),
+    wakeAt: next.wakeAt ?? ('until' in plan.status ? plan.status.until : undefined),
     problem: desired.status === 'Resolved' ? writeProblem : desired.problem,
     statuses,
     facts: factsOf(scheduled),
@@ -125,6 +130,13 @@ export function resultOf(
 
 export function statusLines({ statuses, facts }: MachineResult): StatusLine[] {
   return statuses.map((status) => describeStatus(status, facts));
+}
+
+/** A turn that corrects a new XR's machine takes over from its first boot, and must not let the XR become ready. */
+function awaitsVerdict({ machine, next, firstBoot }: Scheduled, { composite }: ReconcileContext): boolean {
+  if (!verifiesOnCreate(machine)) return false;
+  const isProving = isTurn(next.ticket) && next.ticket?.begun !== undefined && !next.ticket.verified;
+  return isUnverified(firstBoot) || (isProving && conditionStatus(composite.body, 'Ready') !== 'True');
 }
 
 function newSuccessor(
@@ -141,7 +153,7 @@ function newSuccessor(
 }
 
 function statusesOf(
-  { machine, plan, next, action }: Scheduled,
+  { machine, plan, next, action, firstBoot }: Scheduled,
   secrets: SecretsPlan,
 ): MachineResult['statuses'] {
   // Outside a turn, the planned status assumes that the write goes ahead.
@@ -154,10 +166,14 @@ function statusesOf(
   if (secrets.lost !== undefined && !plan.disruption && !next.ticket)
     others.push({ state: 'SecretLost', name: secrets.lost });
   // During a turn, say too what keeps a correction from going ahead.
-  if (status !== plan.status && ['Blocked', 'AwaitingApproval'].includes(reasonOf(plan.status)))
+  if (
+    status !== plan.status &&
+    ['Blocked', 'AwaitingApproval', 'AwaitingWave'].includes(reasonOf(plan.status))
+  )
     others.push(plan.status);
   if (plan.ignoresRebuild) others.push({ state: 'RebuildIgnored' });
-  return [status, ...others];
+  if (!firstBoot || !isUnverified(firstBoot)) return [status, ...others];
+  return status.state === 'Current' ? [firstBoot.status, ...others] : [status, firstBoot.status, ...others];
 }
 
 function factsOf({ machine, plan }: Scheduled): MachineFacts {
@@ -167,47 +183,5 @@ function factsOf({ machine, plan }: Scheduled): MachineFacts {
     noun: kind.noun,
     changed: plan.changed ?? [],
     whyNotDelete: () => live && whyBlocked(machine, live, 'Delete'),
-  };
-}
-
-/** Adds to a machine's state what was decided after its annotations were planned. */
-function withNotes(
-  { machine, plan, next, stage }: Scheduled,
-  { action, address }: SecretsPlan,
-  status: MachineStatus,
-  released: string[],
-  context: ReconcileContext,
-): MachineAction {
-  const { now } = context;
-  if (action.type === 'Omit') return action;
-  const annotations = action.annotations ?? machine.annotations;
-  if (annotations.unreadable) return action;
-  const isInTurn = next.ticket?.phase === 'Admitted';
-  const hasNotes = released.length > 0 || annotations.state?.released !== undefined;
-  // A machine that is only held, or that the function has never annotated, is not written to without need.
-  const isLeftAlone = action.annotations ? !annotations.hash && !annotations.state : !hasNotes;
-  if (isLeftAlone || (machine.observed && !machine.live))
-    return action.annotations
-      ? { ...action, annotations: { ...annotations, outdated: !!plan.changed } }
-      : action;
-
-  const state: State = { ...stateOf(annotations), released: released.sort() };
-  if (action.type === 'Write') state.secret = address?.name;
-  if (isInTurn) state.changing = true;
-  const hasBeenChanged = action.type === 'Write' && annotations.reinstall === undefined;
-  const outdated = plan.changed !== undefined && !hasBeenChanged;
-  if (outdated) {
-    const reason =
-      isInTurn && plan.disruption ? 'Replacing' : reasonOf(plan.disruption ? status : plan.status);
-    const before = machine.annotations.state?.pending;
-    const since = before?.state === reason ? before.since : isoTime(now);
-    const token = plan.approval?.granted === false ? plan.approval.token : undefined;
-    state.pending = { state: reason, since, changed: [...plan.changed], token };
-    state.object = markOf(machine, context);
-    if (stage === 'Queueing') state.queueingSince = machine.annotations.state?.queueingSince ?? isoTime(now);
-  }
-  return {
-    ...action,
-    annotations: { ...annotations, state, outdated: outdated || annotations.outdated === true },
   };
 }

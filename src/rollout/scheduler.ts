@@ -1,13 +1,19 @@
+import { Memo } from '../model/memo.js';
 import { OMIT, type MachineAction } from './change/action.js';
 import type { Planned } from './change/plan.js';
-import { firstClosedGate, type Candidate } from './fleet/gates.js';
+import { ownFailure } from './fleet/failures.js';
+import { firstClosedGate, whyHeld, type Candidate } from './fleet/gates.js';
 import { queueForTurn } from './fleet/queue.js';
 import { Siblings } from './fleet/siblings.js';
+import { groupsOf } from './kept/keep.js';
+import { withAllowedContent } from './kept/new-machines.js';
 import type { ReconcileContext } from './machine.js';
-import { enter, isTurn, settleSecondsOf } from './store/ticket.js';
-import { nextStep } from './turn/methods.js';
+import { admittedTicket } from './store/own-resources.js';
+import { hasStarted, isTurn, settleSecondsOf } from './store/ticket.js';
+import { advance } from './turn/advance.js';
+import { firstBoot, type FirstBoot } from './turn/first-boot.js';
 import { beginRecreation } from './turn/recreation.js';
-import type { Decision, Turn } from './turn/step.js';
+import type { Decision } from './turn/step.js';
 import { handOver } from './turn/steps/hand-over.js';
 
 export interface Scheduled extends Planned {
@@ -15,43 +21,60 @@ export interface Scheduled extends Planned {
   readonly action: MachineAction;
   /** `Waiting` is at a gate, and `Queueing` past them all. `Changing` is in a turn whose change is not given up. */
   readonly stage?: 'Waiting' | 'Queueing' | 'Changing' | undefined;
+  readonly firstBoot: FirstBoot | undefined;
 }
 
-/** Moves the turns of one XR's machines on by one step. Unready machines go first, and then by name. */
+/** Moves the turns of one XR's machines on by one step. */
 export function schedule(planned: readonly Planned[], context: ReconcileContext): Scheduled[] {
-  const { tickets, successors } = context.own;
-  if (tickets.size + successors.size === 0 && !planned.some(({ plan }) => plan.disruption)) {
-    return planned.map(({ machine, plan }) => {
-      const next = beginRecreation({ machine, plan }, context) ?? { status: plan.status };
-      return { machine, plan, next, action: next.effects?.machine ?? plan.action };
-    });
-  }
-
-  const siblings = new Siblings(planned, context.own);
+  // Most reconciles have no turn to give, and so need not know how the machines are.
+  const once = new Memo<'siblings', Siblings>();
+  const siblings = () => once.get('siblings', () => new Siblings(planned, context.own));
+  const groups = new Map(
+    groupsOf(planned, context).flatMap((group) => group.map((it) => [it, group] as const)),
+  );
+  const failures: ReturnType<typeof ownFailure>[] = [];
   const joined = new Map<string, number>();
-  const goesLater = ({ machine }: Planned) => Number(!siblings.isDown(machine));
+
+  // Turns that are under way come first, since one may have just failed. Unready machines follow, and then the rest.
+  const rank = ({ machine, plan }: Planned) => {
+    if (hasStarted(admittedTicket(context.own, machine.name))) return 0;
+    return plan.disruption && siblings().isDown(machine) ? 1 : 2;
+  };
   return planned
-    .toSorted((a, b) => goesLater(a) - goesLater(b))
-    .map(({ machine, plan }) => {
-      const { next, stage } = decide({ machine, plan, siblings, context }, joined);
-      if (next.outOfService) siblings.markDown(machine);
-      return { machine, plan, next, stage, action: next.effects?.machine ?? plan.action };
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((it) => {
+      const { machine, plan } = allowed({ ...it, siblings, failures, context }, groups.get(it));
+      const { next, stage } = decide({ machine, plan, siblings, failures, context }, joined);
+      if (next.outOfService) siblings().markDown(it.machine);
+      if (next.ticket?.failed) failures.push(ownFailure(it, next.ticket, context));
+      const action = next.effects?.machine ?? plan.action;
+      return { machine, plan, next, stage, action, firstBoot: firstBoot(machine, action, context) };
     });
+}
+
+/** Takes from a plan whatever a halt, a failure or an earlier wave holds back. */
+function allowed(candidate: Candidate, group: readonly Planned[] | undefined): Planned {
+  const { machine, plan, context } = candidate;
+  const { unchanged, change, approval } = plan;
+  if (!unchanged || !change)
+    return group ? withAllowedContent(candidate, group, (it) => whyHeld(candidate, it), context) : candidate;
+  const status = approval?.granted === false ? undefined : whyHeld(candidate, change);
+  return status
+    ? { machine, plan: { action: unchanged, status, changed: change.names, change, approval, isHeld: true } }
+    : candidate;
 }
 
 function decide(candidate: Candidate, joined: Map<string, number>): Pick<Scheduled, 'next' | 'stage'> {
   const { machine, plan, context } = candidate;
   const { live } = machine;
   const observed = context.own.tickets.get(machine.name);
-  const wait = plan.disruption && firstClosedGate(candidate);
 
   if (observed?.ticket?.phase === 'Admitted') {
-    const ticket = { ...observed.ticket, settleSeconds: settleSecondsOf(machine.entry) };
-    if (!isTurn(ticket))
-      return { next: advance({ ...candidate, ticket: observed.ticket, ticketObject: observed.object }) };
-    const hasStarted = ticket.begun !== undefined || ticket.attempt !== undefined;
-    const due = wait && !hasStarted ? undefined : plan.disruption;
-    const next = advance({ machine, plan, context, wait, due, ticket, ticketObject: observed.object });
+    const turn = { machine, plan, context, ticket: observed.ticket, ticketObject: observed.object };
+    if (!isTurn(turn.ticket)) return { next: advance(turn) };
+    const wait = plan.disruption && !hasStarted(turn.ticket) ? firstClosedGate(candidate) : undefined;
+    const ticket = { ...turn.ticket, settleSeconds: settleSecondsOf(machine.entry) };
+    const next = advance({ ...turn, ticket, wait, due: wait ? undefined : plan.disruption });
     return { next, stage: next.ticket && !next.effects?.releases ? 'Changing' : undefined };
   }
   const handingOver = handOver.pending(candidate);
@@ -63,18 +86,11 @@ function decide(candidate: Candidate, joined: Map<string, number>): Pick<Schedul
   }
   const recreation = beginRecreation(candidate, context);
   if (recreation) return { next: recreation };
-  // Most reconciles start with no sources fetched, which is no reason to give up a place in the queue.
-  if (machine.desired.status === 'NotFetched')
+  // Most reconciles start with nothing fetched, which is no reason to give up a place in the queue.
+  if (machine.desired.status === 'NotFetched' || plan.status.state === 'MayBeHalted')
     return { next: { status: plan.status, ticket: observed?.ticket } };
-  if (!plan.disruption || !live) return { next: { status: plan.status } };
+  if (!plan.disruption || !live) return { next: { status: plan.status }, stage: plan.isHeld && 'Waiting' };
+  const wait = firstClosedGate(candidate);
   if (wait) return { stage: 'Waiting', next: { status: wait } };
-  return { stage: 'Queueing', next: queueForTurn({ machine, live, joined, context }) };
-}
-
-function advance(turn: Turn): Decision {
-  const { state, record, ...pending } = nextStep(turn);
-  if (pending.effects?.dropsTicket) return pending;
-  // A turn that was ending and has found more to do is no longer ending.
-  const ticket = { ...turn.ticket, ...(state && { ending: undefined }), ...record };
-  return { ...pending, ticket: state ? enter(state, ticket, turn.context.now) : ticket };
+  return { stage: 'Queueing', next: queueForTurn({ machine, plan, live, joined, context }) };
 }

@@ -21,6 +21,8 @@ export class ApiServer extends Objects {
   readonly missingNamespaces = new Set<string>();
   /** The most Secrets that each namespace may hold. */
   secretQuota = Infinity;
+  /** Real UIDs are random. Two worlds that differ in this differ in nothing that a reader of machines can see. */
+  secretUidPrefix = '';
   /** Named validation rules, as a CRD or a webhook has. An apply is `Invalid` if one returns false. */
   readonly validations = new Map<string, (after: Body, before: Body | undefined) => boolean>();
   /** For each version of an object, the last apply before it and who made it. */
@@ -41,7 +43,10 @@ export class ApiServer extends Objects {
       throw new Error(`${addressOf(fields)} is immutable.`);
     }
     const base = before ?? {
-      metadata: { uid: uidFor(this.revision + 1), creationTimestamp: this.timestamp() },
+      metadata: {
+        uid: (rest.kind === 'Secret' ? this.secretUidPrefix : '') + uidFor(this.revision + 1),
+        creationTimestamp: this.timestamp(),
+      },
     };
     const previous = before && this.#applied.get(before)?.fields;
     const after = merge(base, previous, fields);

@@ -32,9 +32,14 @@ export class Jobs extends Controller {
     }
     if (this.clock.now < this.#endsAt.get(uid)) return this.#endsAt.get(uid);
     const outcome = this.outcome(job);
-    if (outcome === 'Hang') return this.clock.now + RETRY_MS;
+    const deadline =
+      Date.parse(job.metadata.creationTimestamp) + (job.spec?.activeDeadlineSeconds ?? Infinity) * 1000;
+    if (outcome === 'Hang' && this.clock.now < deadline) return this.clock.now + RETRY_MS;
+    const failure = job.spec?.podFailurePolicy ? 'PodFailurePolicy' : 'BackoffLimitExceeded';
     const [type, reason] =
-      outcome === 'Succeed' ? ['Complete', 'CompletionsReached'] : ['Failed', 'BackoffLimitExceeded'];
+      outcome === 'Succeed'
+        ? ['Complete', 'CompletionsReached']
+        : ['Failed', outcome === 'Hang' ? 'DeadlineExceeded' : failure];
     this.api.patch(job, { status: { active: null, conditions: [{ type, status: 'True', reason }] } });
     return undefined;
   }

@@ -50,8 +50,22 @@ const hook = {
     metadata: { namespace: 'hooks', labels, annotations: labels },
     spec: { backoffLimit: 0 },
   },
-  condition: 'Complete',
 };
+const result = { fieldPath: 'status.phase', succeeded: ['Succeeded'], failed: ['Failed'] };
+const cloudInit = {
+  user: 'ubuntu',
+  keySecretName: 'probe',
+  image: 'registry.example.org/ssh:1',
+  address: 'status.atProvider.privateIp',
+  timeout: '10m',
+  degraded: 'Fail',
+};
+/** Some of a hook's fields exclude each other. */
+const hooks = [
+  { drain: { ...hook, condition: 'Complete' }, verify: { ...hook, condition: 'Complete', onCreate: true } },
+  { drain: { ...hook, result }, verify: { ...hook, result } },
+  { verify: { cloudInit } },
+];
 
 /** Every field in every place that takes it. With no default left to add, it is stored exactly as it is. */
 export const everyField = {
@@ -62,6 +76,7 @@ export const everyField = {
   secretNamespace: 'machines',
   ttl: '1m30s',
   statusFieldPath: 'status.userData',
+  waves: [{ name: 'dev', namespaces: ['dev'], matchLabels: labels, bake: '1h' }],
   // Custom and network data take one part each.
   machines: parts.map((part, index) => ({
     name: `entry-${index}`,
@@ -76,7 +91,7 @@ export const everyField = {
     checks: 'Strict',
     onChange: 'Replace',
     strategy: 'CreateFirst',
-    hooks: { drain: hook, verify: hook },
+    hooks: hooks[index % hooks.length],
     replaceWith: ['disk-((machine.name))'],
     deadline: '30m',
     approval: 'Manual',

@@ -59,6 +59,17 @@ export const ACTIONS = {
   approve(stage: Stage) {
     if (!stage.world.approve(stage.xr)) throw new Error('The condition prints no command.');
   },
+  /** What `kubectl userdata approve --skip-waves` does for a machine. */
+  skipWaves(stage: Stage, name: string) {
+    ACTIONS.annotate(stage, { 'skip-waves': JSON.parse(markOf(stage.find(name), 'state')).pending.token });
+  },
+  /** Puts other content in place of every source in the XR's kept copy. */
+  tamperWithKept(stage: Stage, content: string) {
+    const kept = stage.find('kept');
+    const keys = Object.keys(kept.data).filter((key) => key !== 'record.json');
+    const data = Object.fromEntries(keys.map((key) => [key, Buffer.from(content).toString('base64')]));
+    stage.world.api.patch(kept, { data });
+  },
   /** What a person does after reinstalling a machine by hand. */
   stamp(stage: Stage, name: string) {
     const machine = stage.find(name);

@@ -10,8 +10,8 @@ import type { Stage } from './stage.js';
 
 export const CLUSTER_ACTIONS = {
   /** How the Jobs of each step end from now on, such as `{drain: Hang}`. The default is `Succeed`. */
-  jobs({ world }: Stage, outcomes: Record<string, JobOutcome>) {
-    world.jobs.outcome = (job) => outcomes[stepOf(job)] ?? 'Succeed';
+  jobs(stage: Stage, outcomes: Record<string, JobOutcome>) {
+    stage.world.jobs.outcome = (job) => outcomes[stepOf(job)] ?? stage.verdictOn(job);
   },
   /** Marks the hooks of a step as done, which is how a person opens a gate. */
   open(stage: Stage, step: string) {
@@ -20,6 +20,17 @@ export const CLUSTER_ACTIONS = {
   },
   deleteHook(stage: Stage, step: string) {
     for (const hook of hooksOf(stage, step)) stage.world.api.delete(hook);
+  },
+  /** Which of `xrs` the rest of the scenario is about. */
+  focus(stage: Stage, name: string) {
+    stage.xr = stage.composite(name);
+  },
+  addXr(stage: Stage, name: string) {
+    stage.addComposite(name, { spec: stage.xr.spec });
+  },
+  /** Creates any object as it is given. */
+  apply({ world }: Stage, object: Body) {
+    world.api.apply(object);
   },
   /** Machines that the cloud has already: the user data that each runs, by external name. */
   cloud({ world }: Stage, machines: Record<string, string>) {
@@ -111,6 +122,27 @@ export const CLUSTER_EXPECTATIONS = {
   /** Some of the XR's status. */
   status(stage: Stage, status: Body) {
     expect(stage.xr.status).toMatchObject(status);
+  },
+  /** By XR: its `current` reason, a text that it `says`, its `stalled` reason, and what each machine `runs`. */
+  xrs(stage: Stage, expected: Record<string, Body>) {
+    const { world } = stage;
+    const describe = (xr: Body) => {
+      const machines = world.composedBy(xr).filter((it) => world.providers.servers.has(it.metadata.uid));
+      const stalled = conditionOf(xr, 'UserDataStalled');
+      return {
+        current: conditionOf(xr, 'UserDataCurrent').reason,
+        stalled: stalled?.status === 'True' && stalled.reason,
+        says: xr.status.conditions.map(({ message }) => message).join('\n'),
+        runs: machines
+          .sort((a, b) => resourceName(a).localeCompare(resourceName(b)))
+          .map((it) => world.providers.servers.get(it.metadata.uid).runs),
+      };
+    };
+    const each = (map: (name: string, fields: Body) => Body) =>
+      Object.fromEntries(Object.entries(expected).map(([name, fields]) => [name, map(name, fields)]));
+    expect(each((name) => describe(stage.composite(name)))).toMatchObject(
+      each((_, { says = '', ...fields }) => ({ ...fields, says: expect.stringContaining(says) })),
+    );
   },
   /** Some of the one hook. */
   hook({ world }: Stage, fields: Body) {

@@ -142,6 +142,7 @@ function describe(stage: Stage, name: string) {
     runs: server?.runs,
     boots: server?.boots,
     created: stage.created.get(name),
+    hashVersion: markOf(object, 'hash')?.slice(0, 2),
     stamped: markOf(object, 'hash') !== undefined,
     outdated: object.metadata.labels?.['userdata.fn.crossplane.io/outdated'] === 'true',
     marked: markOf(object, 'reinstall') !== undefined,

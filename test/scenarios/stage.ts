@@ -1,14 +1,16 @@
 import { merge } from '../fake-cluster/api-server.js';
 import { attachmentTo } from '../fake-cluster/attachments.js';
-import { resourceName } from '../fake-cluster/crossplane.js';
-import { markOf, World } from '../fake-cluster/world.js';
+import { ownerOf, resourceName } from '../fake-cluster/crossplane.js';
+import { markOf, stepOf, World } from '../fake-cluster/world.js';
 import { reportsReady } from '../real/support/machine-status.js';
 import { inObject, kindRow, machineOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 
 export const CANARY = 'canary';
 
-/** A lone capital letter stands for a content. */
+const FAILS_IN_GUEST = `${CANARY}-X`;
+
+/** A lone capital letter stands for a content. `X` passes every check, and fails in the guest. */
 export const spelled = (text: string) =>
   /^[A-Z]$/.test(text) ? `#cloud-config\nhostname: ${CANARY}-${text}\n` : text;
 
@@ -45,13 +47,14 @@ export class Stage {
     bootSeconds = 0,
     input,
     credentials,
+    xrs,
     ...unknown
   }: Body) {
     if (Object.keys(unknown).length > 0) throw new Error(`Unknown: ${Object.keys(unknown)}`);
     this.machines = machines;
-    const compose = (_: Body, observed: Record<string, Body>) =>
+    const compose = ({ spec }: Body, observed: Record<string, Body>) =>
       Object.fromEntries(
-        Object.entries(this.machines)
+        Object.entries({ ...this.machines, ...spec.moreMachines })
           .filter(([, it]) => isWanted(it, observed))
           .map(([name, it]) => [name, this.resourceOf(it, observed)]),
       );
@@ -62,12 +65,29 @@ export class Stage {
       this.writes.push({ before, after });
       if (!before) this.created.set(resourceName(after), (this.created.get(resourceName(after)) ?? 0) + 1);
     });
+    this.world.jobs.outcome = (job) => this.verdictOn(job);
     const { metadata, spec } = SCOPES[scope];
-    this.#xr = this.world.addComposite({
-      ...xr,
-      metadata: { ...metadata, ...xr.metadata },
-      spec: { ...spec, ...xr.spec },
-    });
+    const fields = { ...xr, metadata: { ...metadata, ...xr.metadata }, spec: { ...spec, ...xr.spec } };
+    for (const name of xrs ?? []) this.addComposite(name, fields);
+    this.#xr = xrs ? this.composite(xrs[0]) : this.world.addComposite(fields);
+  }
+
+  /** `dev-1` is in the namespace `dev`. */
+  addComposite(name: string, fields: Body): void {
+    this.world.addComposite(merge(fields, undefined, { metadata: { name, namespace: name.split('-')[0] } }));
+  }
+
+  composite(name: string): Body {
+    return this.world.composites().find(({ metadata }) => metadata.name === name);
+  }
+
+  /** A verify Job fails on a guest that has booted such content. */
+  verdictOn(job: Body): 'Succeed' | 'Fail' {
+    const machine = this.world.api
+      .ownedBy(ownerOf(job))
+      .find((it) => resourceName(it) === markOf(job, 'machine'));
+    const runs = machine && this.world.providers.servers.get(machine.metadata.uid)?.runs;
+    return stepOf(job) === 'verify' && runs?.includes(FAILS_IN_GUEST) ? 'Fail' : 'Succeed';
   }
 
   get xr(): Body {
@@ -78,9 +98,10 @@ export class Stage {
     this.#xr = xr;
   }
 
-  /** By composition resource name, or `ticket`, `secret`, `dying` or `successor` for the XR's first. */
+  /** By composition resource name, or `ticket`, `secret`, `kept`, `report`, `dying` or `successor` for the XR's first. */
   find(name: string): Body | undefined {
     if (name === 'ticket') return this.world.tickets()[0];
+    if (name === 'kept' || name === 'report') return this.world.resource(this.xr, `userdata-${name}`);
     if (name === 'dying') return this.world.composedBy(this.xr).find((it) => it.metadata.deletionTimestamp);
     if (name === 'successor') {
       const isSuccessor = (it: Body) =>

@@ -1,7 +1,7 @@
 // An upgrade leaves alone the machines that earlier releases created.
 import { expect, test } from '@jest/globals';
 import { addressOf, ownerOf } from '../fake-cluster/objects.js';
-import { conditionOf, markOf, type World } from '../fake-cluster/world.js';
+import { conditionOf, GROUP, markOf, type World } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
 import { runToEnd } from './outcome.js';
 import { recordingsOf, type Step } from './recording.js';
@@ -21,12 +21,19 @@ const essentials = (object: Body) => ({
   isOutdated: markOf(object, 'hash') && markOf(object, 'reinstall') !== undefined,
 });
 
+/** An XR may gain the Secrets in which it keeps its report, or a copy of its sources. */
+const isRecord = ({ metadata }: Body) => metadata.labels?.[`${GROUP}/record`] !== undefined;
+
 const reasonsOf = (xr: Body) =>
   ['UserDataReady', 'UserDataCurrent'].map((type) => conditionOf(xr, type).reason);
 
 async function expectUpgradeToKeep(step: Step): Promise<World> {
   const world = restore(step);
-  const composed = () => world.api.all().filter(ownerOf).map(essentials);
+  const composed = () =>
+    world.api
+      .all()
+      .filter((it) => ownerOf(it) && !isRecord(it))
+      .map(essentials);
   // Providers may fill in a spec, which is not the function's doing.
   world.runControllers();
   const before = composed();

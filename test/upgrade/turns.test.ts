@@ -25,6 +25,8 @@ function fieldsIn(objects: Body[], except: string[] = []): string[] {
   return objects.flatMap((object) =>
     Object.entries(storedFields(object))
       .filter(([field]) => !except.includes(field))
+      // The digests may gain keys, like the state itself.
+      .flatMap(([field, value]) => (field === 'state.digests' ? Object.entries(value) : [[field, value]]))
       .map(([field, value]) => `${object.metadata.name} ${field}=${JSON.stringify(value)}`),
   );
 }

@@ -1,26 +1,18 @@
-import * as z from 'zod';
 import { inputSchema } from '../../input/schema.js';
 import { isoTime } from '../../model/time.js';
 import type { Value } from '../../model/value.js';
+import { type Halt, HALT_CONFIG_MAP, HALT_LABELS, readHalt } from '../../rollout/store/halt.js';
 import type { ExitCode, Terminal } from '../terminal.js';
 import { isUsageError, UsageError } from '../usage-error.js';
 import { listed } from '../words.js';
 import { type Kubectl, namespaceFlag } from './kubectl.js';
 import { compositionOf, fetchRevisions, stepOf } from './revisions.js';
 
-const HALT_CONFIG_MAP = 'userdata-halt';
-
 export interface HaltFlags {
   readonly namespace?: string;
   /** In milliseconds since 1970. */
   readonly until?: number;
   readonly composition?: readonly string[];
-}
-
-/** With no `until` it lasts until it is deleted, and with no `compositions` it reaches all. */
-interface Halt {
-  readonly until: number | undefined;
-  readonly compositions: readonly string[];
 }
 
 export function halt(kubectl: Kubectl, flags: HaltFlags, terminal: Terminal): ExitCode {
@@ -39,7 +31,7 @@ export function halt(kubectl: Kubectl, flags: HaltFlags, terminal: Terminal): Ex
     };
     // With the resourceVersion, the write is refused if someone else has halted meanwhile.
     const resourceVersion = existing?.at(['metadata', 'resourceVersion']).text();
-    const metadata = { name: HALT_CONFIG_MAP, namespace, resourceVersion };
+    const metadata = { name: HALT_CONFIG_MAP, namespace, resourceVersion, labels: HALT_LABELS };
     const configMap = { apiVersion: 'v1', kind: 'ConfigMap', metadata, data };
     kubectl.runOn([configMap], existing ? 'replace' : 'create', '--validate=false');
     const whom = compositions.length > 0 ? listed(compositions) : 'every Composition';
@@ -66,24 +58,13 @@ export function resume(kubectl: Kubectl, flags: Pick<HaltFlags, 'namespace'>, te
 /** One person's halt must not narrow or shorten another's. Only `resume` and time lift one. */
 export function widen(wanted: Halt, existing: Value | undefined, now: number): Halt {
   if (!existing) return wanted;
-  // Like the function, this takes an `until` that it cannot read for none.
-  const until = timeIn(existing.at(['data', 'until']).text()?.trim() ?? '');
+  const { until, compositions } = readHalt(existing);
   if (until !== undefined && until <= now) return wanted;
-  const compositions =
-    existing
-      .at(['data', 'compositions'])
-      .text()
-      ?.match(/[^\s,]+/g) ?? [];
   const reachesAll = compositions.length === 0 || wanted.compositions.length === 0;
   return {
     until: until === undefined || wanted.until === undefined ? undefined : Math.max(until, wanted.until),
     compositions: reachesAll ? [] : [...new Set([...compositions, ...wanted.compositions])],
   };
-}
-
-/** Undefined unless the text is a time in RFC 3339, which has a time zone. */
-export function timeIn(text: string): number | undefined {
-  return z.iso.datetime({ offset: true }).safeParse(text).success ? Date.parse(text) : undefined;
 }
 
 /** A failure in one namespace must not keep the others from being halted. */

@@ -106,7 +106,7 @@ function reportMachine(result: MachineResult, setup: Setup, flags: ContentFlags)
     action: actionOf(result),
     ...(desired.status === 'Resolved' && {
       channels: CHANNELS.flatMap((channel) => reportChannel(machine, desired, channel, flags) ?? []),
-      hash: desired.content.hash,
+      hash: desired.hash,
       notes: [...desired.presence.notes, ...desired.content.notes],
       warnings: desired.content.warnings,
       ...(flags.diff && reportDiff(setup, machine, desired)),

@@ -26,6 +26,8 @@ const NEXT: Record<CurrentReason, string> & Partial<Record<TurnStateName | 'Tick
   Blocked: `remove the cause in ${CURRENT_CONDITION}`,
   Replacing: 'wait',
   AwaitingApproval: 'kubectl userdata approve',
+  Halted: `see ${CURRENT_CONDITION}`,
+  AwaitingWave: 'wait for the earlier waves',
   AwaitingWindow: 'wait for the window',
   AwaitingTurn: 'wait for its turn',
   ReinstallRequired: 'reinstall it, or choose another onChange',

@@ -1,9 +1,10 @@
 import type { Entry } from '../../input/index.js';
 import type { Composite } from '../../model/composite.js';
 import { onceFor } from '../../model/once.js';
-import { APPROVE_ANNOTATION, digest } from '../../model/names.js';
+import { APPROVE_ANNOTATION, digest, SKIP_WAVES_ANNOTATION } from '../../model/names.js';
 import { annotationOf, groupOf, kindOf, nameOf } from '../../model/object.js';
 import { isSet } from '../../model/value.js';
+import type { DesiredContent } from '../machine.js';
 
 export interface Approval {
   /** The token of exactly this change, from the installed hash to the desired one. */
@@ -13,40 +14,52 @@ export interface Approval {
   readonly sourceTokens: readonly string[];
 }
 
-export interface Change {
+interface Approvable {
   readonly installed: string | undefined;
-  readonly desired: string;
+  readonly desired: Pick<DesiredContent, 'hash' | 'content'>;
   readonly sourceTokens?: readonly string[] | undefined;
 }
 
-/** A tenant writes the annotation. This holds a token for each of more machines than fit in one XR. */
+/** A tenant writes these annotations. This holds a token for each of more machines than fit in one XR. */
 const MAX_ANNOTATION_LENGTH = 65_536;
 
-const annotationOn = ({ body }: Composite) => annotationOf(body, APPROVE_ANNOTATION) ?? '';
+const isTooLong = ({ body }: Composite, annotation: string) =>
+  (annotationOf(body, annotation)?.length ?? 0) > MAX_ANNOTATION_LENGTH;
 
-const tokensOn = onceFor((composite: Composite) => {
-  const tokens = approvalProblem(composite) ? [] : annotationOn(composite).split(',');
-  return new Set(tokens.map((token) => token.trim()));
-});
+const tokensIn = (annotation: string) =>
+  onceFor((composite: Composite) => {
+    const text = isTooLong(composite, annotation) ? '' : annotationOf(composite.body, annotation);
+    return new Set(text?.split(',').map((token) => token.trim()));
+  });
 
-const tokensIn = onceFor((entry: Entry) => new Set(entry.approve));
+const approvedOn = tokensIn(APPROVE_ANNOTATION);
+const approvedBy = onceFor((entry: Entry) => new Set(entry.approve));
+
+/** The tokens of the changes that need not wait for earlier waves. */
+export const urgentOn = tokensIn(SKIP_WAVES_ANNOTATION);
 
 export function approvalProblem(composite: Composite): string | undefined {
-  return annotationOn(composite).length > MAX_ANNOTATION_LENGTH
-    ? `The approve annotation is ignored, because it is longer than ${MAX_ANNOTATION_LENGTH} characters. Remove the tokens of changes that have been made.`
-    : undefined;
+  const annotation = [APPROVE_ANNOTATION, SKIP_WAVES_ANNOTATION].find((it) => isTooLong(composite, it));
+  return (
+    annotation &&
+    `The annotation ${annotation} is ignored, because it is longer than ${MAX_ANNOTATION_LENGTH} characters. Remove the tokens of changes that have been made.`
+  );
 }
+
+export const tokenOf = (installed: string | undefined, hash: string) => digest(installed ?? '', hash);
 
 /** A token depends on the change alone, so one token approves the same change on any number of machines. */
 export function approvalFor(
-  { installed, desired, sourceTokens = [] }: Change,
+  { installed, desired, sourceTokens = [] }: Approvable,
   entry: Entry,
   composite: Composite,
 ): Approval {
-  const token = digest(installed ?? '', desired);
-  const isGiven = (it: string) => tokensOn(composite).has(it) || tokensIn(entry).has(it);
+  const token = tokenOf(installed, desired.hash);
+  const isGiven = (it: string) => approvedOn(composite).has(it) || approvedBy(entry).has(it);
   const hasSourceTokens = sourceTokens.length > 0 && sourceTokens.every(isGiven);
-  return { token, sourceTokens, granted: isGiven(token) || hasSourceTokens };
+  // A token that was given for two `v1` hashes still counts.
+  const granted = isGiven(token) || isGiven(tokenOf(installed, desired.content.hash)) || hasSourceTokens;
+  return { token, sourceTokens, granted };
 }
 
 /**

@@ -1,75 +1,84 @@
-import type { Content } from '../../model/recipe.js';
-import type { DesiredContent } from '../machine.js';
-import type { ReadableAnnotations, State } from '../store/annotations.js';
+import { onceFor } from '../../model/once.js';
+import type { DesiredContent, ManagedMachine } from '../machine.js';
+import type { State } from '../store/annotations.js';
+import { fingerprintOf, opaqueDigest } from '../store/opaque.js';
+import { findKey } from './identity.js';
+import { versionsOf, type SourceVersion } from './versions.js';
+
+type Digests = NonNullable<State['digests']>;
 
 /** How a machine's desired content differs from the content that it was installed with. */
 export interface Changes {
   /** The names of the parts that changed, and `values` or `settings` if those did. Empty if it is unknown. */
   readonly names: readonly string[];
-  /** The source tokens that together approve the change. Empty unless nothing but parts changed. */
-  readonly sourceTokens: readonly string[];
+  /** The sources that were edited, or may have been. */
+  readonly edited: readonly SourceVersion[];
+  /** Nothing but the text of parts has changed, so their source tokens can approve it. */
+  readonly onlyParts: boolean;
   /** Which parts and values have `ignoreChanges` is different, and no part that counts was edited. */
   readonly onlyIgnoreChanges: boolean;
-  /** A part that has changed, or may have, has a warning. */
-  readonly hasWarning: boolean;
 }
-
-const UNKNOWN = { names: [], sourceTokens: [], onlyIgnoreChanges: false };
 
 /** Enough of a hash to tell which content the digests describe. */
 const shortHash = (hash: string) => hash.slice(3, 15);
 
-const stored = new WeakMap<Content, NonNullable<State['digests']>>();
+/** `hash` is the one that the machine is to have for this content. */
+export function digestsToStore(desired: DesiredContent, hash = desired.hash): Digests {
+  return { of: shortHash(hash), ...digestsOf(desired) };
+}
 
 /** A part with `ignoreChanges` is stored by name alone, so that rotating it does not write to every machine. */
-export function digestsToStore(content: Content): NonNullable<State['digests']> {
-  const known = stored.get(content);
-  if (known) return known;
+const digestsOf = onceFor((desired: DesiredContent) => {
+  const { key, content } = desired;
   const { parts, values, settings, ignoredValues } = content.digests;
+  const versions = versionsOf(desired);
+  const stored = (list: SourceVersion[]) =>
+    list.map(({ name, digest, isSecret }): [string, string] => [
+      name,
+      isSecret ? opaqueDigest(digest, key) : digest,
+    ]);
   const ignored = [
     ...parts.filter((part) => part.ignoreChanges).map(({ name }) => name),
     ...ignoredValues.map((name) => `values.${name}`),
   ];
-  const digests = {
-    of: shortHash(content.hash),
-    parts: parts
-      .filter((part) => !part.ignoreChanges)
-      .map(({ name, digest }): [string, string] => [name, digest]),
-    values,
+  return {
+    parts: stored(versions.filter(({ role }) => role === 'Part')),
+    values: opaqueDigest(values, key),
     settings,
     ignored: ignored.length > 0 ? ignored : undefined,
+    others: stored(versions.filter(({ role }) => role !== 'Part')),
+    key: key && fingerprintOf(key),
   };
-  stored.set(content, digests);
-  return digests;
-}
+});
 
 export function changesSince(
-  { hash, state }: ReadableAnnotations,
-  { content, recipe }: DesiredContent,
+  machine: Pick<ManagedMachine, 'annotations' | 'keys'>,
+  desired: DesiredContent,
 ): Changes {
+  const { hash, state } = machine.annotations;
   const before = state?.digests;
+  const key = before?.key === undefined ? undefined : findKey(machine, desired, before.key);
   // A person may have set `hash` since the digests were stored.
-  if (hash === undefined || before?.of !== shortHash(hash))
-    return { ...UNKNOWN, hasWarning: content.warnedParts.length > 0 };
-  const now = digestsToStore(content);
-  const earlier = new Map(before.parts);
-  const edited = now.parts.filter(
-    ([name, digest]) => earlier.get(name) !== digest && !before.ignored?.includes(name),
-  );
-  const ignoresOthers = String(before.ignored) !== String(now.ignored);
-  const others = [
-    ...(before.values === now.values ? [] : ['values']),
-    ...(before.settings === now.settings && !ignoresOthers ? [] : ['settings']),
-  ];
-  const templates = Object.values(recipe.parts).flatMap((parts) => parts?.filter((it) => it.template) ?? []);
-  const affected = [
-    ...edited.map(([name]) => name),
-    ...(before.values === now.values ? [] : templates.map((it) => it.name)),
-  ];
+  if (hash === undefined || before?.of !== shortHash(hash) || (before.key !== undefined && key === undefined))
+    return { names: [], edited: versionsOf(desired), onlyParts: false, onlyIgnoreChanges: false };
+
+  const isSame = (stored: string | undefined, plain: string) =>
+    stored === plain || stored === opaqueDigest(plain, key);
+  const { values, settings } = desired.content.digests;
+  const sameValues = isSame(before.values, values);
+  const [earlierParts, earlierOthers] = [new Map(before.parts), new Map(before.others)];
+  const edited = versionsOf(desired).filter(({ role, name, digest }) => {
+    if (role === 'Part') return !isSame(earlierParts.get(name), digest) && !before.ignored?.includes(name);
+    return !(role === 'Value' && sameValues) && !isSame(earlierOthers.get(name), digest);
+  });
+  const parts = edited.filter(({ role }) => role === 'Part').map(({ name }) => name);
+  const ignoresOthers = String(before.ignored) !== String(digestsOf(desired).ignored);
+  const sameSettings = before.settings === settings;
+  const others = [...(sameValues ? [] : ['values']), ...(sameSettings && !ignoresOthers ? [] : ['settings'])];
   return {
-    hasWarning: content.warnedParts.some((name) => affected.includes(name)),
-    names: [...edited.map(([name]) => name), ...others],
-    sourceTokens: others.length === 0 ? edited.map(([, digest]) => digest) : [],
-    onlyIgnoreChanges: ignoresOthers && edited.length === 0 && before.settings === now.settings,
+    names: [...parts, ...others],
+    edited,
+    onlyParts: others.length === 0,
+    onlyIgnoreChanges: ignoresOthers && parts.length === 0 && sameSettings,
   };
 }

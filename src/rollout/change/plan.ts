@@ -1,18 +1,20 @@
 import type { Act } from '../../kinds/index.js';
-import { formatFieldPath } from '../../model/field-path.js';
 import type { Value } from '../../model/value.js';
-import { hold, OMIT, type MachineAction } from './action.js';
+import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
+import type { ApprovalCause, MachineStatus } from '../report/status.js';
 import { isUnmanaged, lastingStateOf, type ReadableAnnotations, type State } from '../store/annotations.js';
-import { approvalFor, type Approval } from './approval.js';
-import { changesSince, digestsToStore, type Changes } from './changes.js';
-import { whyNotRead, type DesiredContent, type ManagedMachine, type ReconcileContext } from '../machine.js';
+import { hold, OMIT, type MachineAction } from './action.js';
+import type { Approval } from './approval.js';
 import { whyNotDetachable } from './bound-resources.js';
-import { canObserveOnly, existsInCloud, namesCloudMachine } from './import.js';
+import { changesSince, digestsToStore, type Changes } from './changes.js';
+import { whyNotCreateFirst } from './create-first.js';
+import { isHashOf } from './identity.js';
+import { planNew } from './import.js';
+import { approvalCause, approvalOf } from './needs-approval.js';
 import { disruptionBy, isAlwaysWritten, lacksPolicy, whyBlocked } from './policy.js';
 import { rebuildRequests } from './rebuild.js';
 import { holdsSameBytes } from './same-bytes.js';
-import type { ApprovalCause, MachineStatus } from '../report/status.js';
-import { whyNotCreateFirst } from './create-first.js';
+import { installing, writing } from './writing.js';
 
 /** What a machine needs, before turns are given out. */
 export interface MachinePlan {
@@ -21,13 +23,27 @@ export interface MachinePlan {
   readonly status: MachineStatus;
   /** Set while the machine is outdated: the names of what has changed, as far as that is known. */
   readonly changed?: readonly string[] | undefined;
+  /** Set until the machine is observed with the desired content, and with every rebuild that is requested. */
+  readonly change?: Change | undefined;
   readonly approval?: Approval | undefined;
   /** Set when the machine is to be given other content, now or later: the action that leaves it as it is. */
   readonly unchanged?: MachineAction;
   /** A change that is valid, approved and not blocked, but that disrupts the machine and so needs a turn. */
   readonly disruption?: Disruption;
+  /** The change is valid and approved, but a halt, a failure or an earlier wave holds it back. */
+  readonly isHeld?: true;
+  /** The newest content, for a new machine that is given the kept content instead. */
+  readonly wanted?: DesiredContent;
   /** A rebuild is requested that this machine's `onChange` or provider cannot carry out. */
   readonly ignoresRebuild?: boolean;
+}
+
+/** What tells one change from another, across machines and XRs. */
+export interface Change extends Pick<Changes, 'names' | 'edited'> {
+  /** The hash that the machine has. */
+  readonly installed: string | undefined;
+  /** Digests of the rebuild requests that are due. */
+  readonly rebuilds: readonly string[];
 }
 
 export interface Disruption {
@@ -44,9 +60,10 @@ interface LiveMachine {
   readonly machine: ManagedMachine;
   readonly live: Value;
   readonly annotations: ReadableAnnotations;
-  /** The observed state, without the fields that each response works out afresh. */
   readonly state: State;
   readonly desired: DesiredContent;
+  /** Whether a stored hash stands for the desired content. */
+  readonly isDesired: (hash: string | undefined) => boolean;
   readonly context: ReconcileContext;
 }
 
@@ -55,75 +72,52 @@ const CURRENT: MachineStatus = { state: 'Current' };
 /** Compares what a machine has with what it should have. */
 export function planMachine(machine: ManagedMachine, context: ReconcileContext): MachinePlan {
   const { desired, observed, live, annotations, holdsDesired } = machine;
-  if (!observed) {
-    if (desired.status !== 'Resolved') return { action: OMIT, status: { state: 'NotCreated' } };
-    return planAbsent(machine, desired, context);
-  }
   // New content would be lost on an object that is being deleted, and some API servers refuse it.
-  if (!live) return { action: hold(), status: { state: 'Terminating' } };
+  if (observed && !live) return { action: hold(), status: { state: 'Terminating' } };
   if (annotations.unreadable) return { action: hold(), status: { state: 'Unreadable' } };
-  if (desired.status !== 'Resolved') return { action: hold(), status: { state: 'Held' } };
+  if (desired.status !== 'Resolved')
+    return live
+      ? { action: hold(), status: { state: 'Held' } }
+      : { action: OMIT, status: { state: 'NotCreated' } };
+  const asNew = !live || annotations.state?.importing ? planNew(machine, desired, context) : undefined;
+  if (asNew || !live) return asNew ?? { action: OMIT, status: { state: 'NotCreated' } };
 
-  if (annotations.state?.importing && !existsInCloud(live))
-    return planImport(machine, live, desired, context);
   if (isUnmanaged(annotations)) {
     if (holdsDesired === undefined) return { action: hold(), status: { state: 'Adopting' } };
     if (holdsDesired) return { action: hold(installing(machine, desired, context)), status: CURRENT };
   }
-  const state = lastingStateOf(annotations);
-  const known = { machine, live, annotations, state, desired, context };
+  const isDesired = (hash: string | undefined) => isHashOf(desired, hash, machine);
+  return planLive({
+    machine,
+    live,
+    annotations,
+    state: lastingStateOf(annotations),
+    desired,
+    isDesired,
+    context,
+  });
+}
+
+function planLive(known: LiveMachine): MachinePlan {
+  const { machine, annotations, state, desired, context } = known;
   const act = disruptionBy(machine.entry.onChange, machine.kind);
-  const wantsRebuild = rebuildRequests(machine.name, context.composite).some(
+  const requested = rebuildRequests(machine.name, context.composite).filter(
     (it) => !state.rebuild?.includes(it),
   );
   // A provider that reinstalls when the spec changes does nothing for the same content.
-  const rebuilds = wantsRebuild && (act === 'Delete' || act === 'Reprovision');
+  const canRebuild = act === 'Delete' || act === 'Reprovision';
+  const rebuilds = canRebuild ? requested : [];
+  const ignoresRebuild = requested.length > rebuilds.length;
+  const installed = annotations.hash;
 
-  let plan: MachinePlan;
-  if (runsDesired(known)) plan = rebuilds ? planRebuild(known, act) : planCurrent(known);
-  else plan = machine.entry.onChange === 'Ignore' ? planIgnored(known) : planOutdated(known, act);
-  return wantsRebuild && !rebuilds ? { ...plan, ignoresRebuild: true } : plan;
-}
-
-function planAbsent(
-  machine: ManagedMachine,
-  desired: DesiredContent,
-  context: ReconcileContext,
-): MachinePlan {
-  const status = { state: 'Importing' } as const;
-  if (lacksPolicy(machine.body, 'Create')) return { action: hold({}), status };
-  if (namesCloudMachine(machine, context)) {
-    if (canObserveOnly(machine, context)) return { action: hold({ state: { importing: true } }), status };
-    // This provider may find the machine or create it, so it gets the content, but no hash that says it runs that.
-    const annotations = { reinstall: desired.content.hash, state: writing(machine, desired) };
-    if (machine.kind.cloudAssignsId)
-      return { action: { type: 'Write', annotations, fallback: OMIT }, status };
+  if (!runsDesired(known)) {
+    const changes = changesSince(machine, desired);
+    const plan =
+      machine.entry.onChange === 'Ignore' ? planIgnored(known, changes) : planOutdated(known, act, changes);
+    return { ...plan, change: { ...changes, installed, rebuilds }, ignoresRebuild };
   }
-  return { action: creation(machine, desired, context), status: CURRENT };
-}
-
-/** The provider has not found the machine, or has not looked yet. */
-function planImport(
-  machine: ManagedMachine,
-  live: Value,
-  desired: DesiredContent,
-  context: ReconcileContext,
-): MachinePlan {
-  if (namesCloudMachine(machine, context)) {
-    if (existsInCloud(live) === undefined) return { action: hold(), status: { state: 'Importing' } };
-    if (machine.kind.cloudAssignsId) return { action: hold(), status: { state: 'ImportNotFound' } };
-  }
-  const annotations = installing(machine, desired, context);
-  return { action: { type: 'Write', annotations, fallback: hold() }, status: CURRENT };
-}
-
-/** The action that creates a machine, or its successor, with the desired content. */
-export function creation(
-  machine: ManagedMachine,
-  desired: DesiredContent,
-  context: ReconcileContext,
-): MachineAction {
-  return { type: 'Write', annotations: installing(machine, desired, context), fallback: OMIT };
+  if (!canRebuild || rebuilds.length === 0) return { ...planCurrent(known), ignoresRebuild };
+  return { ...planRebuild(known, act), change: { names: ['rebuild'], edited: [], installed, rebuilds } };
 }
 
 function runsDesired({
@@ -132,11 +126,14 @@ function runsDesired({
   annotations: { hash },
   state,
   desired,
+  isDesired,
   context,
 }: LiveMachine): boolean {
-  if (hash === undefined || hash !== state.written) return false;
+  if (isDesired(hash) && isDesired(state.written)) return true;
   const secrets = context.own.secrets.get(machine.name) ?? [];
-  return hash === desired.content.hash || holdsSameBytes(machine, live, desired.content, secrets);
+  return (
+    hash !== undefined && hash === state.written && holdsSameBytes(machine, live, desired.content, secrets)
+  );
 }
 
 /** The machine runs the desired content, though a part with `ignoreChanges` may have changed or gone. */
@@ -144,20 +141,30 @@ function planCurrent(known: LiveMachine): MachinePlan {
   const { machine, state, desired } = known;
   const held = holdCurrent(known);
   if (machine.kind.onWrite !== 'Harmless') return { action: held, status: CURRENT };
+  const hash = currentHash(known);
+  const digests = digestsToStore(desired, hash);
   const annotations = {
-    hash: desired.content.hash,
-    state: { ...writing(machine, desired), digests: digestsToStore(desired.content), rebuild: state.rebuild },
+    hash,
+    state: { ...writing(machine, desired), written: hash, digests, rebuild: state.rebuild },
   };
   const plan: MachinePlan = { action: { type: 'Write', annotations, fallback: held }, status: CURRENT };
   return hasLostPart(known) ? onceApproved(known, 'LostPart', held, plan) : plan;
 }
 
+/** A machine keeps the hash that it has for this content, whatever key a new machine would get. */
+function currentHash({ state: { written }, desired, isDesired }: LiveMachine): string {
+  return written !== undefined && isDesired(written) ? written : desired.hash;
+}
+
 function holdCurrent(known: LiveMachine): MachineAction {
-  const { content, presence } = known.desired;
+  const { desired } = known;
+  const hash = currentHash(known);
   // A loss stays on record, so that the next change needs approval.
-  const had = hasLostPart(known) ? known.state.had : [...presence.had];
-  const state = { ...known.state, written: content.hash, had, digests: digestsToStore(content) };
-  return hold({ hash: content.hash, state });
+  const had = hasLostPart(known) ? known.state.had : [...desired.presence.had];
+  return hold({
+    hash,
+    state: { ...known.state, written: hash, had, digests: digestsToStore(desired, hash) },
+  });
 }
 
 function planRebuild(known: LiveMachine, act: Act): MachinePlan {
@@ -166,33 +173,32 @@ function planRebuild(known: LiveMachine, act: Act): MachinePlan {
   return plan.disruption && hasLostPart(known) ? onceApproved(known, 'LostPart', held, plan) : plan;
 }
 
-function planIgnored({ annotations, state, desired }: LiveMachine): MachinePlan {
+function planIgnored({ annotations, state }: LiveMachine, changes: Changes): MachinePlan {
   return {
     action: hold({ hash: annotations.hash, state: annotations.state && state }),
     status: { state: 'Ignored' },
-    changed: changesSince(annotations, desired).names,
+    changed: changes.names,
   };
 }
 
-function planOutdated(known: LiveMachine, disruption: Act | undefined): MachinePlan {
-  const { machine, annotations, state, desired } = known;
+function planOutdated(known: LiveMachine, disruption: Act | undefined, changes: Changes): MachinePlan {
+  const { machine, annotations, state, desired, isDesired } = known;
   const { kind, entry } = machine;
-  const { hash } = desired.content;
-  const changes = changesSince(annotations, desired);
   const changed = changes.names;
-  const held = hold({ hash: annotations.hash, reinstall: isAlwaysWritten(kind) ? undefined : hash, state });
+  const reinstall = isAlwaysWritten(kind) ? undefined : desired.hash;
+  const held = hold({ hash: annotations.hash, reinstall, state });
   // After a revert the machine may run the desired content already, with only its spec left to put back.
   const onlySpecDiffers =
-    annotations.hash === hash && (kind.onWrite === 'Harmless' || kind.onWrite === 'Accepted');
+    isDesired(annotations.hash) && (kind.onWrite === 'Harmless' || kind.onWrite === 'Accepted');
   const act = onlySpecDiffers ? undefined : disruption;
 
   if ((act === undefined || act === 'Write') && !isAlwaysWritten(kind)) {
-    if (state.written === hash) return { action: held, status: { state: 'Written' }, changed };
+    if (isDesired(state.written)) return { action: held, status: { state: 'Written' }, changed };
     if (entry.onChange === 'Annotate' && kind.onWrite !== 'Harmless')
       return { action: held, status: { state: 'Outdated' }, changed };
   }
   const plan = act ? { ...planTurn(known, act, held), changed } : planWrite(known, held, changed);
-  const cause = plan.status.state === 'Blocked' ? undefined : approvalCause(known, changes);
+  const cause = plan.status.state === 'Blocked' ? undefined : approvalCause(machine, desired, changes);
   return cause ? onceApproved(known, cause, held, plan, changes) : plan;
 }
 
@@ -232,17 +238,17 @@ function planWrite(known: LiveMachine, held: MachineAction, changed: readonly st
 
 /** The action that gives a live machine the desired content. Its `hash` changes only if it will run that content. */
 function rewrite(
-  { machine, annotations, state, desired, context }: LiveMachine,
+  { machine, annotations, state, desired, isDesired, context }: LiveMachine,
   fallback: MachineAction,
   act: Act | undefined,
 ) {
   const isReinstall = act !== undefined && machine.entry.onChange === 'Reinstall';
-  const { hash } = desired.content;
-  const runs = isReinstall || machine.kind.role === 'Template' || annotations.hash === hash;
+  const { hash } = desired;
+  const runs = isReinstall || machine.kind.role === 'Template' || isDesired(annotations.hash);
   const written: State = {
     ...writing(machine, desired),
     reinstalls: (isReinstall && act === 'Write') || state.reinstalls,
-    digests: runs ? digestsToStore(desired.content) : state.digests,
+    digests: runs ? digestsToStore(desired) : state.digests,
     rebuild: isReinstall ? rebuildRequests(machine.name, context.composite) : state.rebuild,
   };
   return {
@@ -256,28 +262,14 @@ function hasLostPart({ desired, state }: LiveMachine): boolean {
   return desired.presence.lostAnyOf(state.had ?? []);
 }
 
-function approvalCause(known: LiveMachine, changes: Changes): ApprovalCause | undefined {
-  const { machine, annotations, state } = known;
-  if (annotations.hash === undefined || state.written === undefined) return 'Adoption';
-  if (hasLostPart(known)) return 'LostPart';
-  if (changes.onlyIgnoreChanges && disruptionBy(machine.entry.onChange, machine.kind)) return 'IgnoreChanges';
-  const hasEffect = machine.kind.role === 'Template' || disruptionBy(machine.entry.onChange, machine.kind);
-  if (hasEffect && whyNotRead(machine)) return 'NotRead';
-  if (hasEffect && changes.hasWarning) return 'Warning';
-  return machine.entry.approval === 'Manual' ? 'Manual' : undefined;
-}
-
 function onceApproved(
-  { machine, annotations, desired, context }: LiveMachine,
+  { machine, desired, context }: LiveMachine,
   cause: ApprovalCause,
   held: MachineAction,
   plan: MachinePlan,
   changes?: Changes,
 ): MachinePlan {
-  // A source token vouches for one file. It says nothing about an adoption, or about a part that has gone.
-  const sourceTokens = cause === 'Manual' ? changes?.sourceTokens : undefined;
-  const change = { installed: annotations.hash, desired: desired.content.hash, sourceTokens };
-  const approval = approvalFor(change, machine.entry, context.composite);
+  const approval = approvalOf(machine, desired, cause, changes, context.composite);
   if (approval.granted) return { ...plan, approval };
   const changed = plan.changed ?? changes?.names ?? [];
   return {
@@ -287,23 +279,4 @@ function onceApproved(
     approval,
     unchanged: held,
   };
-}
-
-function installing(
-  machine: ManagedMachine,
-  desired: DesiredContent,
-  { composite }: ReconcileContext,
-): ReadableAnnotations {
-  const { content } = desired;
-  const rebuild = rebuildRequests(machine.name, composite);
-  return {
-    hash: content.hash,
-    state: { ...writing(machine, desired), digests: digestsToStore(content), rebuild },
-  };
-}
-
-function writing({ kind }: ManagedMachine, { content, presence }: DesiredContent): State {
-  const { customField, wrapper } = kind;
-  const field = customField && formatFieldPath([...(wrapper?.manifest ?? []), ...customField]);
-  return { written: content.hash, had: [...presence.had], field };
 }

@@ -6,7 +6,7 @@ import type { Planned } from './plan.js';
 
 // Generous allowances for what the function adds besides content.
 const PER_RESPONSE = 32 * 1024;
-const PER_MACHINE = 800;
+const PER_MACHINE = 900;
 const PER_SECRET = 500;
 const PER_TURN = 2000;
 
@@ -17,17 +17,22 @@ const PER_TURN = 2000;
  */
 export function blockIfTooLarge(planned: readonly Planned[], context: ReconcileContext): readonly Planned[] {
   if (!planned.some(({ plan }) => plan.unchanged)) return planned;
-  const bytes = largestResponse(planned, context);
+  const bytes = largestResponse(planned, context) + (context.own.kept?.at(['data']).size() ?? 0);
   if (bytes <= MAX_RESPONSE_BYTES) return planned;
   return planned.map(({ machine, plan }) => ({
     machine,
     plan: plan.unchanged
-      ? { action: plan.unchanged, status: { state: 'TooLarge', bytes }, changed: plan.changed ?? [] }
+      ? {
+          action: plan.unchanged,
+          status: { state: 'TooLarge', bytes },
+          changed: plan.changed ?? [],
+          change: plan.change,
+        }
       : plan,
   }));
 }
 
-function largestResponse(planned: readonly Planned[], context: ReconcileContext): number {
+export function largestResponse(planned: readonly Planned[], context: ReconcileContext): number {
   let bytes = context.passThroughBytes + PER_RESPONSE;
   let turns = 0;
   const duringTurns: number[] = [];

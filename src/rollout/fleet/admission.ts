@@ -1,7 +1,7 @@
 import { uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { addressOf } from '../store/place.js';
-import type { QueueView } from './queue-reader.js';
+import type { QueueView } from './queue-view.js';
 import type { Phase } from '../store/ticket.js';
 
 /** The queue holds enough tickets to fill the budget again as soon as the current turns end, and no more. */

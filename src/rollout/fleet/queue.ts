@@ -1,8 +1,10 @@
 import { digest } from '../../model/names.js';
+import { createdAt } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { nextPhase, queueCapacity } from './admission.js';
 import { forgottenTicket } from '../turn/forgotten.js';
-import type { ManagedMachine, ReconcileContext } from '../machine.js';
+import type { Planned } from '../change/plan.js';
+import type { ReconcileContext } from '../machine.js';
 import {
   budgetOf,
   enter,
@@ -13,11 +15,10 @@ import {
 } from '../store/ticket.js';
 import type { Decision } from '../turn/step.js';
 import { recordForSuccessor } from '../turn/steps/prepare.js';
-import type { QueueView } from './queue-reader.js';
+import { queueView, type QueueView } from './queue-view.js';
 
 /** A machine that needs a turn, and has passed every gate. */
-interface Queueing {
-  readonly machine: ManagedMachine;
+interface Queueing extends Planned {
   readonly live: Value;
   /** How many of this XR's other machines have just joined the queue, by budget. */
   readonly joined: Map<string, number>;
@@ -30,9 +31,9 @@ const SECOND = 1000;
 export function queueForTurn(turn: Queueing): Decision {
   const { machine, live, context } = turn;
   const observedTicket = context.own.tickets.get(machine.name);
-  const { maxUnavailable } = machine.entry;
+  const { maxUnavailable, deadline } = machine.entry;
   const budget = budgetOf(machine.entry, context.composite);
-  const view = context.queues.view(budget);
+  const view = queueView(budget, deadline, context);
   const status = { state: 'AwaitingTurn', maxUnavailable, budget, orphans: view?.orphans ?? 0 } as const;
   const ticket: Ticket = {
     version: '1',
@@ -46,6 +47,9 @@ export function queueForTurn(turn: Queueing): Decision {
   const current = observedTicket?.ticket;
   if (current && current.budget !== budget) return { status };
   if (!view) return { status, ticket: current && { ...ticket, phase: current.phase } };
+  // The others no longer count its place, so it must not claim a turn from there.
+  if (current && current.phase === 'Queued' && context.now - createdAt(observedTicket.object) > deadline)
+    return { status, wakeAt: retryAt(turn, view) };
   if (!current) {
     // Crossplane forgets a new ticket when it reconciles a stale XR, so one that is listed is taken up again.
     const { namespace, name } = ticketAddress(ticket, context);
@@ -63,7 +67,7 @@ export function queueForTurn(turn: Queueing): Decision {
     : join(turn, budget, view);
   if (phase === undefined) return { status, wakeAt: retryAt(turn, view) };
   if (phase === 'Admitted') {
-    const admitted = { ...ticket, ...recordForSuccessor(machine, context), phase };
+    const admitted = { ...ticket, ...recordForSuccessor(turn), phase };
     return { status, ticket: enter('Preparing', admitted, context.now) };
   }
   // A write to the ticket wakes its XR anyway, and Crossplane would not cancel a timer that is set as well.
@@ -94,7 +98,8 @@ function pollAt({ machine, context: { now } }: Queueing, view: QueueView): numbe
  * spread keeps XRs that began to wait together from all coming back together. After two `ttl` they are well apart,
  * and a waiting XR costs no more reconciles than an idle one.
  */
-function retryAt({ machine, context: { now, composite, ttl } }: Queueing, view: QueueView): number {
+function retryAt({ machine, context: { now, composite, input } }: Queueing, view: QueueView): number {
+  const { ttl } = input;
   const waited = now - (Date.parse(machine.annotations.state?.queueingSince ?? '') || now);
   if (waited >= 2 * ttl) return now + ttl;
   const longest = Math.min(ttl, Math.max(8 * SECOND, 1.5 * waited, view.opensAt - now));

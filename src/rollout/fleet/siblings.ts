@@ -21,8 +21,9 @@ export class Siblings {
       this.#progress.set(it.machine.entry.name, { done: done + Number(isDone(it, own)), total: total + 1 });
     }
     for (const { machine } of planned) {
-      if (machine.kind.role === 'Machine' && !(machine.live && isReady(machine, machine.live)))
-        this.markDown(machine);
+      const { kind, live, annotations } = machine;
+      const isUp = live && isReady(machine, live) && !annotations.state?.unverified;
+      if (kind.role === 'Machine' && !isUp) this.markDown(machine);
     }
   }
 

@@ -1,9 +1,12 @@
 import type { Entry } from '../../input/index.js';
 import type { Kind } from '../../kinds/index.js';
+import { createdAt } from '../../model/object.js';
+import { isoTime } from '../../model/time.js';
 import type { Value } from '../../model/value.js';
 import type { ReconcileContext } from '../machine.js';
 import type { Scheduled } from '../scheduler.js';
-import type { Ticket } from '../store/ticket.js';
+import { isOverdue, type Ticket } from '../store/ticket.js';
+import { isUnverified } from '../turn/first-boot.js';
 import { observedSuccessor } from '../turn/successor.js';
 import { reasonOf, type MachineStatus } from './status.js';
 
@@ -27,7 +30,7 @@ export function stallOf(
   context: ReconcileContext,
 ): Stall | undefined {
   const { machine } = scheduled;
-  const stall = causeOf(scheduled, statuses, context.now);
+  const stall = causeOf(scheduled, statuses, context.now) ?? firstBootStall(scheduled, context.now);
   const subject = stall && (observedSuccessor(machine, context) ?? machine.observed);
   return subject ? { ...stall, trouble: troubleOf(subject, machine.kind) } : stall;
 }
@@ -50,14 +53,28 @@ function causeOf(
   return ticket && status.state !== 'Settling' ? overdue(ticket, machine.entry, status, now) : undefined;
 }
 
-/** A stall, if the ticket has been in its state for longer than the entry's deadline. */
+function firstBootStall({ machine: { live, entry }, firstBoot }: Scheduled, now: number): Stall | undefined {
+  if (!firstBoot || !live || !isUnverified(firstBoot)) return undefined;
+  const { status, hook } = firstBoot;
+  if (reasonOf(status) === 'Blocked') return { reason: 'Blocked', status };
+  if (hook?.progress === 'Failed') return { reason: 'HookFailed', status };
+  return overdue(
+    { state: hook ? 'Verifying' : 'Starting', since: isoTime(createdAt(live) || now) },
+    entry,
+    status,
+    now,
+  );
+}
+
+/** A stall, if a step has taken longer than the entry's deadline. */
 export function overdue(
-  { state = '', since = '' }: Ticket,
-  { deadline }: Entry,
+  step: Pick<Ticket, 'state' | 'since'>,
+  entry: Entry,
   status: MachineStatus,
   now: number,
 ): Stall | undefined {
-  return now - Date.parse(since) > deadline
+  const { state = '', since = '' } = step;
+  return isOverdue(step, entry, now)
     ? { reason: 'DeadlineExceeded', status, step: { state, since } }
     : undefined;
 }

@@ -1,5 +1,6 @@
 import { isoTime } from '../../model/time.js';
 import type { Approval } from '../change/approval.js';
+import { HALT_CONFIG_MAP } from '../store/halt.js';
 import type { HookRun } from '../store/hook.js';
 import { BUDGET_LABEL } from '../store/ticket.js';
 
@@ -7,7 +8,9 @@ import { BUDGET_LABEL } from '../store/ticket.js';
 export const CURRENT_REASONS = {
   Blocked: 'False',
   Replacing: 'False',
+  Halted: 'False',
   AwaitingApproval: 'False',
+  AwaitingWave: 'False',
   AwaitingWindow: 'False',
   AwaitingTurn: 'False',
   ReinstallRequired: 'False',
@@ -20,6 +23,8 @@ export type CurrentReason = keyof typeof CURRENT_REASONS;
 
 const APPROVAL_CAUSES = {
   Adoption: 'it was not created by this function',
+  LostKey:
+    'the key of its hash was lost together with its composed Secret, so it may not have changed at all',
   LostPart: 'an optional part or value that it had has gone',
   IgnoreChanges: 'only ignoreChanges settings have changed, so it may not need a turn at all',
   NotRead: 'it would not read that user data, as UserDataReady explains',
@@ -51,6 +56,11 @@ const PLAIN = {
   ImportNotFound: [
     'Blocked',
     'its crossplane.io/external-name matches nothing in the cloud, so it is not created. Correct that annotation, or remove it to get a new machine.',
+  ],
+  MayBeHalted: ['AwaitingTurn', 'waits until Crossplane has fetched what could halt its change.'],
+  CannotVerify: [
+    'Blocked',
+    'its verify hook requires Crossplane 2.0. Remove the hook, or set onCreate: false.',
   ],
   Kept: [
     'UpToDate',
@@ -88,11 +98,30 @@ const PLAIN = {
   ],
 } as const;
 
+interface AwaitingWave {
+  readonly state: 'AwaitingWave';
+  readonly wave: string;
+  /** The token that lets this change skip the waves. */
+  readonly token: string;
+  /** How many XRs the wave has, how many of them use an edited source, and how many of those run it. */
+  readonly xrs: number;
+  readonly users: number;
+  readonly done: number;
+  /** When it has baked, once they all run it. */
+  readonly until?: number;
+}
+
 /** Where a machine stands, with the facts that its message needs. */
 export type MachineStatus = { readonly ofSuccessor?: true } & (
   | { readonly state: keyof typeof PLAIN }
-  | { readonly state: 'Ignored' | 'Outdated' | 'Written' | 'AwaitingWrite' | 'Starting' }
-  | { readonly state: 'Due' | 'AwaitingOthers' | 'RequiresVersion2' }
+  | { readonly state: 'Ignored' | 'Written' | 'AwaitingWrite' | 'Starting' | 'Due' | 'AwaitingOthers' }
+  /** `held` says why a new machine would get the old content too. */
+  | { readonly state: 'Outdated'; readonly held?: MachineStatus }
+  | { readonly state: 'RequiresVersion2'; readonly feature: string }
+  | { readonly state: 'Halted'; readonly namespace: string; readonly until: number | undefined }
+  | { readonly state: 'HaltedByFailure'; readonly failed: string }
+  | AwaitingWave
+  | { readonly state: 'FirstBoot'; readonly hook?: HookRun }
   | { readonly state: 'Blocked'; readonly cause: string }
   | { readonly state: 'TooLarge'; readonly bytes: number }
   | { readonly state: 'SecretLost'; readonly name: string }
@@ -128,7 +157,7 @@ export interface StatusLine {
   readonly namesObject: boolean;
 }
 
-const DELETE_IT = 'its object and it comes back new';
+const DELETE_IT = 'Delete its object and it comes back new';
 
 const NO_FACTS: MachineFacts = { onChange: '', changed: [], noun: 'machine', whyNotDelete: () => undefined };
 
@@ -136,7 +165,7 @@ export const reasonOf = (status: MachineStatus): CurrentReason => describeStatus
 
 export function describeStatus(status: MachineStatus, facts = NO_FACTS): StatusLine {
   const [reason, message] = reasonAndMessage(status, facts);
-  return { reason, message, namesObject: message.includes(DELETE_IT) };
+  return { reason, message, namesObject: /delete its object/i.test(message) };
 }
 
 function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly [CurrentReason, string] {
@@ -150,7 +179,9 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
       const cause = whyNotDelete();
       const advice = cause
         ? `It cannot be replaced while ${cause}.`
-        : `Delete ${DELETE_IT}, or choose another onChange.`;
+        : status.held
+          ? `A new one would get the old too, for now: ${reasonAndMessage(status.held, facts)[1]}`
+          : `${DELETE_IT}, or choose another onChange.`;
       return ['ReinstallRequired', `${changed}, and the ${noun} still has the old user data. ${advice}`];
     }
     case 'Written':
@@ -159,7 +190,7 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
         `${changed}. Its spec has the new user data, but it still runs the old. Reinstall it, then copy its reinstall annotation into hash.`,
       ];
     case 'AwaitingWrite':
-      return ['ReinstallRequired', `${changed}, and its spec is about to be given the new user data.`];
+      return ['Replacing', `${changed}, and its spec is about to be given the new user data.`];
     case 'Due':
       return ['AwaitingTurn', `${changed}, and it waits for a turn.`];
     case 'AwaitingOthers':
@@ -172,11 +203,32 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
     case 'AwaitingTurn': {
       const orphans =
         status.orphans > 0
-          ? ' Tickets whose XR was deleted with --cascade=orphan do not count, and can be deleted.'
+          ? ' Tickets that no XR owns, as after --cascade=orphan, do not count, and can be deleted.'
           : '';
       return [
         'AwaitingTurn',
         `${changed}, and it waits for a turn (maxUnavailable is ${status.maxUnavailable}).${orphans} To list the tickets: kubectl get configmaps --all-namespaces -l ${BUDGET_LABEL}=${status.budget}`,
+      ];
+    }
+    case 'Halted': {
+      const until = status.until === undefined ? '' : ` until ${isoTime(status.until)}`;
+      return [
+        'Halted',
+        `${changed}, but the ConfigMap ${status.namespace}/${HALT_CONFIG_MAP} halts rollouts${until}. To go on: kubectl userdata resume`,
+      ];
+    }
+    case 'HaltedByFailure':
+      return [
+        'Halted',
+        `${changed}, but the same change has failed on ${status.failed}. Correct or revert it: that machine goes first, and the others follow once it has passed.`,
+      ];
+    case 'AwaitingWave':
+      return ['AwaitingWave', `${changed}, and it is waiting for ${describeWave(status)}.`];
+    case 'FirstBoot': {
+      const [reason, message] = status.hook ? describeHook(status.hook) : [];
+      return [
+        reason === 'Blocked' ? reason : 'UpToDate',
+        `is new, and ${message ?? 'is verified once it is ready.'}`,
       ];
     }
     case 'AwaitingWindow':
@@ -192,7 +244,7 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
     case 'RequiresVersion2':
       return [
         'Blocked',
-        `${changed}, but a turn requires Crossplane 2.0.${comesBackNew() ? ` Delete ${DELETE_IT}.` : ''}`,
+        `${changed}, but ${status.feature} requires Crossplane 2.0.${comesBackNew() ? ` ${DELETE_IT}.` : ''}`,
       ];
     case 'Blocked':
       return ['Blocked', `${changed}, but ${onChange} cannot go ahead while ${status.cause}.`];
@@ -202,7 +254,7 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
         `${changed}, but the rollout would need a response of about ${(status.bytes / 2 ** 20).toFixed(1)} MiB, and Crossplane accepts 4 MiB. Make the user data smaller, or compose fewer machines in one XR.`,
       ];
     case 'SecretLost': {
-      const advice = comesBackNew() ? `, or delete ${DELETE_IT}` : '';
+      const advice = comesBackNew() ? ', or delete its object to have it made again' : '';
       return [
         'Blocked',
         `its Secret ${status.name} is gone, and the sources no longer give that content. Restore the sources${advice}.`,
@@ -231,6 +283,12 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
   }
 }
 
+function describeWave({ wave, xrs, users, done, until }: AwaitingWave): string {
+  if (xrs === 0) return `${wave}, which has no XR that has reported. Add one, or remove that wave`;
+  const baking = until === undefined ? '' : `, baking until ${isoTime(until)}`;
+  return `${wave} (${done} of ${users} XRs done${baking})`;
+}
+
 function whatChanged(names: readonly string[]): string {
   if (names.length === 0) return 'its user data has changed';
   return String(names) === 'rebuild' ? 'a rebuild is requested' : `${names.join(' and ')} changed`;
@@ -256,11 +314,11 @@ function describeHook(hook: HookRun | undefined): readonly [CurrentReason, strin
   switch (hook.progress) {
     case 'Running':
     case 'Succeeded':
-      return ['Replacing', `its turn waits for ${subject} to succeed.`];
+      return ['Replacing', `waits for ${subject} to succeed.`];
     case 'Failed':
       return [
         'Replacing',
-        `${subject} has failed. ${hook.step === 'verify' ? 'Correct the user data, or delete' : 'Remove the cause, and delete'} that ${hook.kind} to run it again.`,
+        `${subject} has failed${hook.verdict ? `: ${hook.verdict}` : ''}. ${hook.step === 'verify' ? 'Correct the user data, or delete' : 'Remove the cause, and delete'} that ${hook.kind} to run it again.`,
       ];
     case 'AwaitingField':
       return ['Replacing', `its ${hook.step} hook waits for the machine's ${hook.field} to be set.`];

@@ -50,7 +50,9 @@ export function chooseSecret(machine: ManagedMachine, context: ReconcileContext)
     fresh.keys.every((key) => secret.data.at([key]).type === 'string');
   const secrets = context.own.secrets.get(machine.name) ?? [];
   const existing =
-    secrets.find(({ address }) => address.name === fresh.address.name) ?? secrets.find(isAsGood);
+    secrets.find(({ address }) => address.name === fresh.address.name) ??
+    secrets.find((it) => it.address.namespace === fresh.address.namespace && fresh.isHeldBy(it)) ??
+    secrets.find(isAsGood);
   const mustExist =
     (kind.needsSecretFirst === true || ticket?.secretName !== undefined) && !context.composite.local;
   const missing = { exists: false, problem: mustExist ? NOT_THERE_YET : undefined };

@@ -4,7 +4,9 @@ import { nonEmpty } from '../../model/object.js';
 import { Problem } from '../../model/problem.js';
 import type { Data, Value } from '../../model/value.js';
 import { OMIT, type MachineAction } from '../change/action.js';
-import { isReleased, releaseNote } from '../store/annotations.js';
+import { isHashOf } from '../change/identity.js';
+import { isReleased, readAnnotations, releaseNote } from '../store/annotations.js';
+import { fingerprintIn, fingerprintOf } from '../store/opaque.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { admittedTicket } from '../store/own-resources.js';
 import type { ObservedSecret } from '../store/secret.js';
@@ -64,6 +66,7 @@ export function planSecrets(
   // While the desired content is unknown, so is which Secrets will be needed.
   const mayRetire = action.type !== 'Omit' && !annotations.unreadable && desired.status === 'Resolved';
 
+  const keys = keysInUse(machine, context);
   const released: string[] = [];
   let inFlux = action.type === 'Write' && secrets.length > 0;
   for (const secret of secrets) {
@@ -76,6 +79,7 @@ export function planSecrets(
 
     const marked = {
       ...secret,
+      keys,
       used: secret.used || isReferred,
       retained: secret.retained || displacedUses(secret),
     };
@@ -97,6 +101,20 @@ export function planSecrets(
   return { action, address, composed, released, inFlux, problem, lost: restored ? undefined : lost };
 }
 
+/** Every Secret of a machine holds them all, so that none is lost with a Secret that is dropped. */
+function keysInUse(machine: ManagedMachine, context: ReconcileContext): readonly string[] {
+  const { desired, live, annotations, keys } = machine;
+  if (desired.status !== 'Resolved' || annotations.unreadable) return keys;
+  const successor = observedSuccessor(machine, context);
+  const fingerprints = [annotations, successor ? readAnnotations(successor) : {}].flatMap(
+    ({ hash, state }) => [fingerprintIn(hash), fingerprintIn(state?.written), state?.digests?.key],
+  );
+  const earlier = keys.filter(
+    (key) => key !== desired.key && (!live || fingerprints.includes(fingerprintOf(key))),
+  );
+  return [...earlier, ...(desired.key ? [desired.key] : [])].sort();
+}
+
 /**
  * A turn has deleted the machine, and the Secret for content that was corrected since cannot be created. If a
  * quota is the cause, dropping the Secrets that no machine will use again makes room.
@@ -115,7 +133,7 @@ function standsInTheWay(
 /** A deleted Secret can be composed again as long as the sources give the content that it held. */
 function restore(machine: ManagedMachine, name: string, context: ReconcileContext): Data | undefined {
   const { desired, live, annotations, kind } = machine;
-  if (!live || desired.status !== 'Resolved' || desired.content.hash !== annotations.state?.written)
+  if (!live || desired.status !== 'Resolved' || !isHashOf(desired, annotations.state?.written, machine))
     return undefined;
   if (!kind.wrapper && !context.composesNamespaced()) return undefined;
   const fresh = freshSecret(machine, desired, context);

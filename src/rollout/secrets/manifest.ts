@@ -1,4 +1,5 @@
 import { manifestOf, type SecretAddress } from '../../kinds/index.js';
+import { asBuffer } from '../../model/bytes.js';
 import { CHANNELS } from '../../model/channel.js';
 import { composedName, digest } from '../../model/names.js';
 import { groupOf, nameOf, namespaceOf } from '../../model/object.js';
@@ -6,19 +7,22 @@ import { Problem } from '../../model/problem.js';
 import type { Data } from '../../model/value.js';
 import type { Machine } from '../../sources/index.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
+import { opaqueDigest } from '../store/opaque.js';
 import { secretAnnotations, type ObservedSecret } from '../store/secret.js';
 
 /** The Secret that would hold the desired content. */
 export interface FreshSecret {
   readonly address: SecretAddress;
   readonly keys: readonly string[];
+  /** Whether a Secret has these very bytes. Its name may have been made with another key. */
+  isHeldBy(secret: ObservedSecret): boolean;
   /** A lost Secret is composed again under the name that its machine knows. */
   body(address: SecretAddress): Data;
 }
 
 export function freshSecret(
   machine: ManagedMachine,
-  { content }: DesiredContent,
+  { content, key, nameKey }: DesiredContent,
   context: ReconcileContext,
 ): FreshSecret | Problem {
   const namespace = secretNamespace(machine, context);
@@ -34,20 +38,21 @@ export function freshSecret(
   });
   // The name depends on the bytes and not on the hash, because the Secret is immutable and the hash leaves out
   // parts with `ignoreChanges`.
-  const suffix = digest(context.composite.identity, machine.name, namespace, ...entries.flat());
+  const suffix = opaqueDigest(
+    digest(context.composite.identity, machine.name, namespace, ...entries.flat()),
+    nameKey,
+  );
+  const encoded = () => entries.map(([name, bytes]) => [name, asBuffer(bytes).toString('base64')] as const);
   return {
     address: { name: composedName(machine.name, suffix), namespace },
     keys: entries.map(([key]) => key),
+    isHeldBy: ({ data }) =>
+      data.keys().length === entries.length &&
+      encoded().every(([name, text]) => data.at([name]).text() === text),
     body(address) {
-      const data = Object.fromEntries(
-        entries.map(([key, bytes]) => [key, Buffer.from(bytes).toString('base64')]),
-      );
-      return secretBody(
-        address,
-        data,
-        secretAnnotations({ machine: machine.name, hash: content.hash }),
-        machine,
-      );
+      const keys = [...new Set([...machine.keys, ...(key ? [key] : [])])].sort();
+      const annotations = secretAnnotations({ machine: machine.name, hash: content.hash, keys });
+      return secretBody(address, Object.fromEntries(encoded()), annotations, machine);
     },
   };
 }

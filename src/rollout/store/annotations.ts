@@ -13,9 +13,10 @@ const RECHECK = annotationPath('recheck');
 const OUTDATED = ['metadata', 'labels', OUTDATED_LABEL];
 
 /** People copy hashes by hand. One that lost a character must not read as different content. */
-const HASH_FORMAT = /^v1:[0-9a-f]{64}$/;
+const HASH_FORMAT = /^v[12]:[0-9a-f]{64}$/;
 
 const names = z.array(z.string());
+const digestsByName = z.array(z.tuple([z.string(), z.string()]));
 
 // Stored on machines. Fields may be added. Changing the meaning of one requires a new version.
 const stateSchema = z.object({
@@ -36,10 +37,13 @@ const stateSchema = z.object({
   digests: z
     .object({
       of: z.string(),
-      parts: z.array(z.tuple([z.string(), z.string()])),
+      parts: digestsByName,
       values: z.string(),
       settings: z.string(),
       ignored: names.optional(),
+      others: digestsByName.optional(),
+      /** The fingerprint of the key that hides what came from Secrets: see `opaque.ts`. */
+      key: z.string().optional(),
     })
     .optional(),
   /** Digests of the rebuild requests that the machine was built with. */
@@ -48,10 +52,15 @@ const stateSchema = z.object({
   changing: z.literal(true).optional(),
   /** The provider has yet to say whether the cloud has this machine already: see `import.ts`. */
   importing: z.literal(true).optional(),
+  /** It was created outside a turn, and has yet to pass its verify hook: see `first-boot.ts`. */
+  unverified: z.literal(true).optional(),
   /** Which object this is, while it is outdated: see `recreation.ts`. */
   object: z.object({ uid: z.string(), owner: z.string() }).optional(),
   /** Since when the machine has been trying to get a turn. It tries less often as time passes. */
   queueingSince: z.string().optional(),
+  /** Its XR's wave and that wave's place in the order, for `status` to show. The last may have no name. */
+  wave: z.string().optional(),
+  waveIndex: z.number().optional(),
   /** Why an outdated machine is still outdated. It is for `status` to show, and decides nothing. */
   pending: z
     .object({ state: z.string(), since: z.string(), changed: names, token: z.string().optional() })
@@ -144,6 +153,9 @@ function formatState(state: State): string {
     rebuild: listed(state.rebuild),
     changing: state.changing,
     importing: state.importing,
+    unverified: state.unverified,
+    wave: state.wave,
+    waveIndex: state.waveIndex,
     object: state.object,
     queueingSince: state.queueingSince,
     pending: state.pending,

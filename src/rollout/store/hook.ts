@@ -12,7 +12,12 @@ const DONE = `${API_GROUP}/done`;
 
 /** How far one hook has come. A hook that has no object yet is `Running` too, once its `body` is known. */
 export type HookRun = { readonly step: HookStep; readonly name: string; readonly kind: string } & (
-  { readonly progress: 'Running' | 'Succeeded' | 'Failed'; readonly body: Data } | Unfilled
+  | {
+      readonly progress: 'Running' | 'Succeeded' | 'Failed';
+      readonly body: Data;
+      readonly verdict?: string | undefined;
+    }
+  | Unfilled
 );
 
 /** A placeholder cannot be filled in. `field` names it, and never gives its value. */

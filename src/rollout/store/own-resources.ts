@@ -1,6 +1,7 @@
 import { isTerminating, kindOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { machineOfHook } from './hook.js';
+import { isRecord, type RecordSort } from './record.js';
 import { readSecret, type ObservedSecret } from './secret.js';
 import { isSuccessor } from './successor.js';
 import { isTicket, readTicket, type ObservedTicket, type Ticket } from './ticket.js';
@@ -15,6 +16,8 @@ export interface OwnResources {
   readonly hooks: ReadonlyMap<string, ReadonlyMap<string, Value>>;
   /** These alone are by composition resource name, which `successorKey` gives for a machine. */
   readonly successors: ReadonlyMap<string, Value>;
+  readonly report: Value | undefined;
+  readonly kept: Value | undefined;
   /** The composition resource names of them all. */
   readonly names: ReadonlySet<string>;
   /** One of them is a Secret or a ConfigMap, which only Crossplane 2.0 and later can compose. */
@@ -29,6 +32,7 @@ export function readOwnResources(
   const secrets = new Map<string, ObservedSecret[]>();
   const hooks = new Map<string, Map<string, Value>>();
   const successors = new Map<string, Value>();
+  const records: Partial<Record<RecordSort, Value>> = {};
   let provesVersion2 = false;
   const keys = [...observed.keys()].filter((key) => key.startsWith('userdata-') && !desired.has(key));
   const names = new Set(keys);
@@ -37,7 +41,11 @@ export function readOwnResources(
     if (object === undefined) continue;
     const hooked = machineOfHook(object);
     const secret = readSecret(key, object);
-    if (isSuccessor(key, object)) successors.set(key, object);
+    const sort = (['report', 'kept'] as const).find((it) => key === `userdata-${it}` && isRecord(object, it));
+    if (sort) {
+      if (!isTerminating(object)) records[sort] = object;
+      provesVersion2 = true;
+    } else if (isSuccessor(key, object)) successors.set(key, object);
     else if (hooked !== undefined) hooks.set(hooked, new Map(hooks.get(hooked)).set(key, object));
     else if (secret) {
       secrets.set(secret.machine, [...(secrets.get(secret.machine) ?? []), secret]);
@@ -52,7 +60,17 @@ export function readOwnResources(
   const ticketCounts = new Map<string, number>();
   for (const { ticket } of tickets.values())
     if (ticket?.budget) ticketCounts.set(ticket.budget, (ticketCounts.get(ticket.budget) ?? 0) + 1);
-  return { tickets, ticketCounts, secrets, hooks, successors, names, provesVersion2 };
+  return {
+    tickets,
+    ticketCounts,
+    secrets,
+    hooks,
+    successors,
+    report: records.report,
+    kept: records.kept,
+    names,
+    provesVersion2,
+  };
 }
 
 /** The record of the machine's turn, if it has one now. */

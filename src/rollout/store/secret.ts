@@ -6,6 +6,7 @@ import type { Value } from '../../model/value.js';
 // Annotations of a composed Secret, or of the resource that wraps one.
 const MACHINE = `${API_GROUP}/machine`;
 const CONTENT_HASH = `${API_GROUP}/content-hash`;
+const KEYS = `${API_GROUP}/keys`;
 const USED = `${API_GROUP}/used`;
 const RETAINED = `${API_GROUP}/retained`;
 
@@ -14,7 +15,10 @@ export interface ObservedSecret {
   readonly key: string;
   readonly object: Value;
   readonly machine: string;
+  /** Always the `v1` hash, which is safe inside a Secret. */
   readonly hash: string | undefined;
+  /** The keys of its machine's `v2` hashes: see `opaque.ts`. */
+  readonly keys: readonly string[];
   readonly data: Value;
   /** A live machine has referred to it, so its parts with `ignoreChanges` may be long out of date. */
   readonly used: boolean;
@@ -32,6 +36,7 @@ export function readSecret(key: string, object: Value): ObservedSecret | undefin
     object,
     machine,
     hash: annotationOf(object, CONTENT_HASH),
+    keys: annotationOf(object, KEYS)?.split(',') ?? [],
     data: manifest.at(['data']),
     used: annotationOf(object, USED) === 'true',
     retained: annotationOf(object, RETAINED) === 'true',
@@ -42,12 +47,14 @@ export function readSecret(key: string, object: Value): ObservedSecret | undefin
 export function secretAnnotations({
   machine,
   hash,
+  keys,
   used,
   retained,
 }: Pick<ObservedSecret, 'machine' | 'hash'> & Partial<ObservedSecret>) {
   return {
     [MACHINE]: machine,
     [CONTENT_HASH]: hash,
+    [KEYS]: keys?.length ? keys.join() : undefined,
     [USED]: used ? 'true' : undefined,
     [RETAINED]: retained ? 'true' : undefined,
   };

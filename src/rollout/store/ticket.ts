@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Entry } from '../../input/index.js';
-import type { Composite } from '../../model/composite.js';
+import { compositionOf, type Composite } from '../../model/composite.js';
 import { API_GROUP, composedName, digest } from '../../model/names.js';
-import { apiVersionOf, groupOf, kindOf, labelOf, nameOf, namespaceOf, uidOf } from '../../model/object.js';
+import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf, uidOf } from '../../model/object.js';
 import { isoTime } from '../../model/time.js';
 import type { Data, Value } from '../../model/value.js';
 import { stateOf, type MachineAnnotations } from './annotations.js';
@@ -61,6 +61,12 @@ const dataSchema = z.object({
   /** What the successor needs to know once the machine is gone: its hash, and its optional parts and values. */
   hash: z.string().optional(),
   had: jsonList(z.string()),
+  /** The hash of the content that the turn was allowed to give. */
+  prepared: z.string().optional(),
+  /** Marks of the sources and rebuild requests that the turn is for: see `failures.ts`. */
+  change: jsonList(z.string()),
+  /** The changed machine did not come up, or failed its verify hook. It stays set until the turn ends. */
+  failed: flag,
   /** The composed Secret that was prepared for the new content. */
   secretName: z.string().optional(),
   secretNamespace: z.string().optional(),
@@ -109,6 +115,10 @@ export interface ObservedTicket {
   readonly ticket: Ticket | undefined;
 }
 
+/** Whether a turn has done something that it must see through. */
+export const hasStarted = (ticket: Ticket | undefined) =>
+  isTurn(ticket) && (ticket?.begun ?? ticket?.attempt) !== undefined;
+
 export function isTicket(object: Value): boolean {
   const label = labelOf(object, BUDGET_LABEL) ?? labelOf(object, RECREATION_LABEL);
   return kindOf(object) === 'ConfigMap' && label !== undefined;
@@ -124,7 +134,9 @@ export function readTicket(key: string, object: Value): ObservedTicket {
   return {
     key,
     object,
-    ticket: revived ? { ...ticket, phase: 'Queued', begun: undefined, readySince: undefined } : ticket,
+    ticket: revived
+      ? { ...ticket, phase: 'Queued', begun: undefined, readySince: undefined, failed: undefined }
+      : ticket,
   };
 }
 
@@ -147,12 +159,8 @@ export function ticketAddress(
   };
 }
 
-export function budgetOf(entry: Pick<Entry, 'budget'>, { body, uid }: Composite): string {
-  if (entry.budget === 'Composite') return digest('Composite', uid);
-  const composition =
-    body.at(['spec', 'crossplane', 'compositionRef', 'name']).text() ??
-    body.at(['spec', 'compositionRef', 'name']).text();
-  return digest('Fleet', composition ?? `${kindOf(body)}.${groupOf(body)}`);
+export function budgetOf({ budget }: Pick<Entry, 'budget'>, composite: Composite): string {
+  return digest(budget, budget === 'Composite' ? composite.uid : compositionOf(composite));
 }
 
 export function identityOf(object: Value): ObjectIdentity {
@@ -176,6 +184,9 @@ export function enter(state: string, ticket: Ticket, now: number): Ticket {
   return ticket.state === state && ticket.since ? ticket : { ...ticket, state, since: isoTime(now) };
 }
 
+export const isOverdue = ({ since = '' }: Pick<Ticket, 'since'>, { deadline }: Entry, now: number) =>
+  now - Date.parse(since) > deadline;
+
 /** When `settle` ends, if it began at `since`. Without `since`, it begins now. */
 export function settlesAt(since: string | undefined, { settleSeconds }: Ticket, now: number): number {
   return (since === undefined ? now : Date.parse(since)) + Number(settleSeconds) * 1000;
@@ -186,7 +197,7 @@ export function settleSecondsOf({ settle }: Entry): string {
 }
 
 export function ticketBody(ticket: Ticket, observed: Value | undefined, context: Placement): Data {
-  const { budget, had, attachments, ...data } = ticket;
+  const { budget, had, change, attachments, ...data } = ticket;
   const metadata = observed ? observedMetadata(observed) : ticketAddress(ticket, context);
   return {
     apiVersion: 'v1',
@@ -195,6 +206,7 @@ export function ticketBody(ticket: Ticket, observed: Value | undefined, context:
     data: {
       ...data,
       had: had?.length ? JSON.stringify(had) : undefined,
+      change: change && JSON.stringify(change),
       attachments: attachments && JSON.stringify(attachments),
       ticketUid: observed && budget !== undefined && ticket.phase !== 'Queued' ? uidOf(observed) : undefined,
     },
@@ -216,7 +228,7 @@ const labelsFor = (budget: string | undefined) =>
 
 // Without the resourceVersion, a reconcile that still sees the ticket as Claimed could write Queued over
 // Admitted. Another machine would then be admitted while this one is down.
-function observedMetadata(observed: Value) {
+export function observedMetadata(observed: Value) {
   return {
     name: nameOf(observed),
     namespace: namespaceOf(observed),

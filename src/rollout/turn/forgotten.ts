@@ -4,6 +4,7 @@ import type { Value } from '../../model/value.js';
 import type { ObjectAddress } from '../../sources/index.js';
 import { readAnnotations } from '../store/annotations.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
+import { isHashOf } from '../change/identity.js';
 import { rebuildRequests } from '../change/rebuild.js';
 import { ticketAddress, type Ticket } from '../store/ticket.js';
 
@@ -23,7 +24,7 @@ export interface Forgotten {
  * just deleted looks the same, so it counts only if it is what the turn would create anyway.
  */
 export function forgottenMachine(
-  { name: machine, observed, displaced, desired }: ManagedMachine,
+  { name: machine, observed, displaced, desired, keys }: ManagedMachine,
   { apiVersion, kind, namespace, name, uid }: Ticket,
   context: ReconcileContext,
 ): Forgotten | undefined {
@@ -32,7 +33,7 @@ export function forgottenMachine(
   if (!object || uidOf(object) !== uid) return undefined;
   const { hash, state } = readAnnotations(object);
   const isRebuilt = rebuildRequests(machine, context.composite).every((it) => state?.rebuild?.includes(it));
-  const isCurrent = hash === desired.content.hash && state?.written === hash && isRebuilt;
+  const isCurrent = isHashOf(desired, hash, { keys }) && state?.written === hash && isRebuilt;
   return isCurrent ? { key: machine, object } : undefined;
 }
 

@@ -1,7 +1,8 @@
 import { uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { Fetcher } from '../../sources/index.js';
-import type { ManagedMachine } from '../machine.js';
+import type { ManagedMachine, ReconcileContext } from '../machine.js';
+import { admittedTicket } from '../store/own-resources.js';
 import type { ObjectIdentity } from '../store/ticket.js';
 
 /**
@@ -21,6 +22,13 @@ export function isGone(
 /** Whether a machine, or its successor, is up. */
 export function isReady(machine: ManagedMachine, object: Value): boolean {
   return !lacksImage(machine, object) && machine.kind.ready(object);
+}
+
+/** Whether a machine is up and has proved itself. A template has nothing to prove. */
+export function isInService(machine: ManagedMachine, { own }: ReconcileContext): boolean {
+  const { name, live, kind, annotations } = machine;
+  if (!live || annotations.state?.unverified || admittedTicket(own, name)) return false;
+  return kind.role === 'Template' || isReady(machine, live);
 }
 
 /** Whether a turn has taken away the machine's image, so that its controller is wiping it or has done so. */

@@ -14,13 +14,13 @@ export const isWrapped = (object: Value) => manifestOf(object) !== object;
 const workerOf = (object: Value) =>
   isWrapped(object) ? object.at(['status', 'atProvider', 'manifest']) : object;
 
-export function progressOf(object: Value, hook: Hook | undefined): Progress {
+export function progressOf(object: Value, hook: Pick<Hook, 'condition' | 'result'> | undefined): Progress {
   const outcome = outcomeOf(object, hook);
   // A failed hook that is being deleted will run again once it is gone.
   return outcome === 'Failed' && isTerminating(object) ? 'Running' : outcome;
 }
 
-function outcomeOf(object: Value, hook: Hook | undefined): Progress {
+function outcomeOf(object: Value, hook: Pick<Hook, 'condition' | 'result'> | undefined): Progress {
   const worker = workerOf(object);
   const isTrue = (type: string) => [object, worker].some((it) => conditionStatus(it, type) === 'True');
   const pod = kindOf(worker) === 'Pod' ? resultOf(worker, POD_RESULT) : 'Running';

@@ -6,6 +6,7 @@ import type { Data, Edit, Json, Value } from '../../model/value.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { recheckEdit } from '../store/annotations.js';
 import { hookName, isMarkedDone, stepOfHook, type Attempt, type HookRun } from '../store/hook.js';
+import { cloudInitJob, verdictOf } from './cloud-init-job.js';
 import { renderHook } from './hook-manifest.js';
 import { isWrapped, progressOf } from './hook-progress.js';
 
@@ -21,8 +22,11 @@ export function runHook(
   context: ReconcileContext,
 ): HookRun | undefined {
   const hook = machine.entry.hooks?.[step];
-  if (!hook) return undefined;
-  const manifest = hook.manifest;
+  const probe = step === 'verify' ? machine.entry.hooks?.verify?.cloudInit : undefined;
+  const manifest = probe
+    ? machine.kind.role === 'Machine' && cloudInitJob(probe, machine.kind)
+    : hook?.manifest;
+  if (!manifest) return undefined;
   const name = hookName(step, machine.name, attempt);
   const run = { step, name, kind: manifest.kind };
   const observed = context.own.hooks.get(machine.name)?.get(name);
@@ -30,26 +34,27 @@ export function runHook(
   const progress = isMarkedDone(observed) ? 'Succeeded' : progressOf(observed, hook);
   const rechecks = progress === 'Running' && isWrapped(observed);
   const edits = rechecks ? [recheckEdit(context.now - (context.now % RECHECK_MS))] : [];
-  return { ...run, progress, body: edited(observed, edits) };
+  return { ...run, progress, body: edited(observed, edits), verdict: probe && verdictOf(observed) };
 }
 
 /**
- * The hooks to desire during a turn: the current one, and those that have ended, for their logs. One that still
+ * The hooks to desire during a turn: the current ones, and those that have ended, for their logs. One that still
  * runs though the turn has moved on is stopped, so that a drain cannot undo the verify that follows it.
  */
 export function hooksToKeep(
   machine: ManagedMachine,
-  current: HookRun | 'All' | undefined,
+  current: readonly (HookRun | 'All' | undefined)[],
   { own, deletesDependents }: ReconcileContext,
 ): [string, Data][] {
   const kept = new Map<string, Data>();
   for (const [key, object] of own.hooks.get(machine.name) ?? []) {
     const hook = machine.entry.hooks?.[stepOfHook(object)];
-    if (current === 'All' || progressOf(object, hook) !== 'Running') kept.set(key, asLastApplied(object));
+    if (current.includes('All') || progressOf(object, hook) !== 'Running')
+      kept.set(key, asLastApplied(object));
     else if (!deletesDependents && kindOf(object) === 'Job' && !isTerminating(object))
       kept.set(key, edited(object, [{ path: ['spec', 'suspend'], value: true }]));
   }
-  if (current && current !== 'All' && 'body' in current) kept.set(current.name, current.body);
+  for (const run of current) if (run && run !== 'All' && 'body' in run) kept.set(run.name, run.body);
   return [...kept];
 }
 

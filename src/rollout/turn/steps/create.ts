@@ -39,8 +39,7 @@ function creating({ machine: { desired, entry }, ticket, context }: Turn): Pendi
   const record = { begun: 'true', readySince: undefined, goneSince: undefined } as const;
   const pending = { ...inState('Creating'), record };
   if (desired.status !== 'Resolved' || !desired.presence.lostAnyOf(ticket.had ?? [])) return pending;
-  const change = { installed: ticket.hash, desired: desired.content.hash };
-  const approval = approvalFor(change, entry, context.composite);
+  const approval = approvalFor({ installed: ticket.hash, desired }, entry, context.composite);
   if (approval.granted) return { ...pending, approval };
   const status = { state: 'AwaitingApproval', cause: 'LostPart', approval } as const;
   return { ...pending, status, approval, effects: { machine: OMIT } };

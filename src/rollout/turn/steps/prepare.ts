@@ -2,7 +2,7 @@
 // The size of the responses is checked earlier, for the whole XR, in `response-size.ts`.
 import { controls, isSynced } from '../../../model/composite.js';
 import { isoTime } from '../../../model/time.js';
-import type { ManagedMachine, ReconcileContext } from '../../machine.js';
+import { marksOf } from '../../fleet/failures.js';
 import type { PrepareCause } from '../../report/status.js';
 import { chooseSecret } from '../../secrets/choice.js';
 import type { Ticket } from '../../store/ticket.js';
@@ -13,11 +13,11 @@ import { isDraining } from './drain.js';
 export const prepare: Step = {
   states: () => ['Preparing'],
   pending(turn) {
-    const { machine, ticket, context } = turn;
+    const { ticket } = turn;
     // A drain that has started is left to run. The checks are made again when it has succeeded.
     const cause = isDraining(turn) ? undefined : whyNotPrepared(turn);
     if (!cause) return undefined;
-    const record = { ...unsettled(ticket), ...recordForSuccessor(machine, context), ...noteError(turn) };
+    const record = { ...unsettled(ticket), ...recordForSuccessor(turn, ticket), ...noteError(turn) };
     if (cause !== 'NotSynced') return { state: 'Preparing', status: { state: 'Preparing', cause }, record };
     // An error that passes needs nobody.
     const repeats = Number(record.errors) >= PAUSES.length;
@@ -27,15 +27,22 @@ export const prepare: Step = {
 };
 
 /** What the ticket must hold before the machine goes, because nothing else will remember it afterwards. */
-export function recordForSuccessor(machine: ManagedMachine, context: ReconcileContext) {
+export function recordForSuccessor(
+  { machine, plan, context }: Pick<LiveTurn, 'machine' | 'plan' | 'context'>,
+  ticket?: Ticket,
+) {
   const { annotations, desired } = machine;
   // A Secret that was never created may be in a mistyped namespace, which the successor must not be tied to.
   const { address, exists } = chooseSecret(machine, context);
   const secret = exists ? address : undefined;
   // A part that is already missing now was covered by the approval of this change.
   const isPresent = (id: string) => desired.status === 'Resolved' && desired.presence.had.includes(id);
+  // After a correction to another source, the edit that failed must stay halted.
+  const marks = [...(ticket?.change ?? []), ...(plan.change ? marksOf(plan.change, context.composite) : [])];
   return {
     hash: annotations.hash,
+    prepared: desired.status === 'Resolved' ? desired.hash : undefined,
+    change: [...new Set(marks)].sort(),
     had: annotations.state?.had?.filter(isPresent),
     secretName: secret?.name,
     secretNamespace: secret?.namespace,
@@ -65,14 +72,14 @@ function noteError({ ticket, context: { composite, now } }: LiveTurn): Errors {
   return { unsyncedAt: isoTime(now), errors: String(Math.min(earlier + 1, PAUSES.length)) };
 }
 
-function whyNotPrepared({ machine, live, ticket, context }: LiveTurn): PrepareCause | undefined {
+function whyNotPrepared(turn: LiveTurn): PrepareCause | undefined {
+  const { machine, live, ticket, context } = turn;
   if (!isSynced(context.composite) || context.now < pausedUntil(ticket)) return 'NotSynced';
   if (!controls(context.composite, live)) return 'NotControlled';
   if (!chooseSecret(machine, context).exists) return 'SecretMissing';
-  const record = recordForSuccessor(machine, context);
-  const isRecorded =
-    record.hash === ticket.hash &&
-    String(record.had ?? []) === String(ticket.had ?? []) &&
-    record.secretName === ticket.secretName;
+  const record = recordForSuccessor(turn, ticket);
+  const isRecorded = (['hash', 'prepared', 'change', 'had', 'secretName'] as const).every(
+    (key) => String(record[key] ?? '') === String(ticket[key] ?? ''),
+  );
   return isRecorded && machine.annotations.state?.changing ? undefined : 'NotRecorded';
 }

@@ -1,7 +1,13 @@
+import type { Attempt } from '../../store/hook.js';
+import type { Ticket } from '../../store/ticket.js';
 import { runHook } from '../hooks.js';
-import type { Step } from '../step.js';
+import type { LiveTurn, Step } from '../step.js';
 
-export const verify: Step = {
+type Subject = Pick<LiveTurn, 'machine' | 'live' | 'context'> & {
+  ticket: Attempt & Pick<Ticket, 'verified'>;
+};
+
+export const verify: Step<Subject> = {
   states: ({ hooks }) => (hooks?.verify ? ['Verifying'] : []),
   pending({ machine, live, ticket, context }) {
     const hook = ticket.verified ? undefined : runHook('verify', machine, live, ticket, context);

@@ -1,0 +1,37 @@
+// The annotations that a machine gets together with new content.
+import { formatFieldPath } from '../../model/field-path.js';
+import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
+import type { ReadableAnnotations, State } from '../store/annotations.js';
+import { OMIT, type MachineAction } from './action.js';
+import { digestsToStore } from './changes.js';
+import { rebuildRequests } from './rebuild.js';
+
+/** For a machine whose spec is given the content. */
+export function writing({ kind }: ManagedMachine, { hash, presence }: DesiredContent): State {
+  const { customField, wrapper } = kind;
+  const field = customField && formatFieldPath([...(wrapper?.manifest ?? []), ...customField]);
+  return { written: hash, had: [...presence.had], field };
+}
+
+/** For a machine that will also run it. */
+export function installing(
+  machine: ManagedMachine,
+  desired: DesiredContent,
+  { composite }: ReconcileContext,
+): ReadableAnnotations {
+  const rebuild = rebuildRequests(machine.name, composite);
+  return {
+    hash: desired.hash,
+    state: { ...writing(machine, desired), digests: digestsToStore(desired), rebuild },
+  };
+}
+
+/** The action that creates a machine, or its successor. */
+export function creation(
+  machine: ManagedMachine,
+  desired: DesiredContent,
+  context: ReconcileContext,
+  fallback = OMIT,
+): MachineAction {
+  return { type: 'Write', annotations: installing(machine, desired, context), fallback };
+}

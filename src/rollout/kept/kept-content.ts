@@ -1,0 +1,107 @@
+// Builds a machine's content from a kept copy.
+import { CHANNELS, type Channel } from '../../model/channel.js';
+import { onceFor } from '../../model/once.js';
+import { Problem } from '../../model/problem.js';
+import type { RecipePart, RecipeValue } from '../../model/recipe.js';
+import type { Origin } from '../../sources/index.js';
+import { isHashOf } from '../change/identity.js';
+import type { Planned } from '../change/plan.js';
+import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
+import { keptBytes, type KeptCopy } from '../store/kept.js';
+import { admittedTicket } from '../store/own-resources.js';
+import { bytesOf, copiesOf, placeOf } from './keep.js';
+
+/**
+ * What a machine would get from the copy that its group last all ran. Whoever can write Secrets can edit that copy,
+ * so it counts only if it gives the hash that one of those machines has, or if none is left to say.
+ */
+export function keptContent(
+  machine: ManagedMachine,
+  group: readonly Planned[],
+  context: ReconcileContext,
+): DesiredContent | undefined {
+  const copy = trustedCopy(group)(context);
+  return copy && contentFrom(copy, machine, context);
+}
+
+const trustedCopy = onceFor((group: readonly Planned[]) =>
+  onceFor((context: ReconcileContext) => {
+    const copy = group.map(({ machine }) => copiesOf(context).get(machine.name)).find(Boolean);
+    const records = group.flatMap(({ machine }) => {
+      const hash = machine.annotations.hash ?? admittedTicket(context.own, machine.name)?.hash;
+      return hash === undefined ? [] : { machine, hash };
+    });
+    const matches = ({ machine, hash }: (typeof records)[number]) => {
+      const content = copy && contentFrom(copy, machine, context);
+      return content !== undefined && isHashOf(content, hash, machine);
+    };
+    return records.length === 0 || records.some(matches) ? copy : undefined;
+  }),
+);
+
+const keysOf = onceFor((copy: KeptCopy) => new Map(copy.keys));
+
+/** Equal bytes are one object, so that content that machines share is prepared once. */
+const bytesByKey = onceFor<ReconcileContext, Map<string, Uint8Array | undefined>>(() => new Map());
+
+function contentFrom(
+  copy: KeptCopy,
+  machine: ManagedMachine,
+  context: ReconcileContext,
+): DesiredContent | undefined {
+  const { desired, name } = machine;
+  const { kept } = context.own;
+  if (desired.status !== 'Resolved' || !kept) return undefined;
+  const read = (origin: Origin) => {
+    const key = keysOf(copy).get(placeOf(origin, name)) ?? '';
+    if (!bytesByKey(context).has(key)) bytesByKey(context).set(key, keptBytes(kept, key));
+    return bytesByKey(context).get(key);
+  };
+
+  const parts: Record<Channel, RecipePart[]> = { userData: [], customData: [], networkData: [] };
+  const values = new Map<string, RecipeValue>();
+  const origins: Origin[] = [];
+  for (const stored of copy.origins) {
+    const isOwn = stored.ignoreChanges || stored.perMachine;
+    const origin = isOwn ? counterpartOf(stored, copy.origins, desired.origins) : stored;
+    const fresh = origin && isOwn ? bytesOf(desired, origin) : undefined;
+    const bytes = origin && ((stored.ignoreChanges ? undefined : read(origin)) ?? fresh?.bytes);
+    if (!origin || !bytes) return undefined;
+    origins.push({ ...origin, ignoreChanges: stored.ignoreChanges });
+    const source = { bytes, ...(fresh && { origin: fresh.origin, encoding: fresh.encoding }) };
+    const part = copy.parts.find((it) => it.name === stored.part);
+    const value = copy.values.find((it) => it.name === stored.value);
+    if (part) parts[part.channel].push({ ...part, ...source, name: origin.part ?? part.name });
+    else if (value) values.set(value.name, { ...value, ...source });
+  }
+  if (CHANNELS.some((channel) => parts[channel].length > 0 && !desired.recipe.carriers[channel]))
+    return undefined;
+
+  const recipe = {
+    ...desired.recipe,
+    parts,
+    values,
+    format: copy.format,
+    machineName: copy.usesMachineName ? name : '',
+  };
+  const presence = { had: copy.had, notes: [], lostAnyOf: () => false };
+  const content = context.prepare(machine, { recipe, presence, origins }, copy.composition);
+  if (content instanceof Problem) return undefined;
+  // The agent decides which field the content goes in, and that was chosen for the newest content.
+  const agentOf = (it: DesiredContent) => it.content.payloads.userData?.agent === 'Ignition';
+  return agentOf(content) === agentOf(desired) ? content : undefined;
+}
+
+/** The source that has a stored one's place in the newest content. A machine's own part may have a name of its own. */
+function counterpartOf(
+  stored: Origin,
+  earlier: readonly Origin[],
+  newest: readonly Origin[],
+): Origin | undefined {
+  const named = newest.find((it) => it.part === stored.part && it.value === stored.value);
+  if (named || stored.part === undefined) return named;
+  const isAlike = (it: Origin) =>
+    it.part !== undefined && it.perMachine === stored.perMachine && it.ignoreChanges === stored.ignoreChanges;
+  const [before, now] = [earlier.filter(isAlike), newest.filter(isAlike)];
+  return before.length === now.length ? now[before.indexOf(stored)] : undefined;
+}

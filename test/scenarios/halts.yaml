@@ -1,0 +1,152 @@
+# A failure halts the same change, and one ConfigMap halts them all.
+
+- name: a failed verify halts the edit whatever maxUnavailable is, and the correction goes to that machine first
+  xr: {}
+  xrs: [a]
+  input: &shared
+    machines:
+    - &entry
+      userData: [{configMapRef: {namespace: platform, name: boot}}]
+      onChange: Replace
+      maxUnavailable: 3
+      settle: 5s
+      hooks: {verify: {manifest: {apiVersion: batch/v1, kind: Job}}}
+  steps:
+  - {put: {ConfigMap platform/boot: A}, addXr: b}
+  - {focus: b, xr: &paused {metadata: {annotations: {crossplane.io/paused: 'true'}}}, put: {ConfigMap platform/boot: X}}
+  - xr: &resumed {metadata: {annotations: {crossplane.io/paused: null}}}
+    then:
+      tickets: [server Admitted]
+      xrs: {a: {stalled: HookFailed}, b: {current: Halted, says: has failed on server of a/a, runs: [A]}}
+  - {put: {ConfigMap platform/boot: B}, then: {xrs: {a: {runs: [B]}, b: {current: Halted, runs: [A]}}}}
+  - {seconds: 5, then: {xrs: {a: {current: UpToDate}, b: {runs: [B]}}}}
+
+- name: it halts the XR's other machines too, and a revert leaves them untouched
+  xr: {}
+  input: {machines: [{<<: *entry, budget: Composite, maxUnavailable: 1}]}
+  machines: {a: {is: InstanceV2}, b: {is: InstanceV2}}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: X}
+  - {input: {machines: [{<<: *entry, budget: Composite}]}, then: {says: 'b: boot changed, but the same change has failed on a.', happened: []}}
+  - put: {ConfigMap platform/boot: A}
+  - {seconds: 5, then: {current: UpToDate, machines: {a: {runs: A}, b: {created: 1}}}}
+
+- name: one tenant's failure holds up the same content, and nobody's own change
+  xrs: [a, b, c]
+  input: &tenants {machines: [{onChange: Replace, settle: 0s, deadline: 10m, hooks: {verify: {manifest: {apiVersion: batch/v1, kind: Job}}}}]}
+  machines: {server: {is: ORC}}
+  steps:
+  - put: {Secret a/boot: A, Secret b/boot: A, Secret c/boot: A}
+  - put: {Secret a/boot: X}
+  - put: {Secret b/boot: B, Secret c/boot: X}
+    then: {xrs: {a: {stalled: HookFailed}, b: {current: UpToDate, runs: [B]}, c: {current: Halted, runs: [A]}}}
+  - {put: {Secret c/boot: C}, then: {xrs: {c: {runs: [C]}}}}
+
+- name: while the failed content is not known, every edit may be the same
+  xrs: [a, b]
+  input: *tenants
+  steps:
+  - put: {Secret a/boot: A, Secret b/boot: A}
+  - put: {Secret a/boot: X}
+  - {xr: *paused, delete: report, put: {Secret b/boot: B}, then: {xrs: {b: {current: Halted}}}}
+
+- name: a machine that misses the deadline has failed, so a tenant whose Secret is broken frees the budget
+  xrs: [a, b]
+  input: *tenants
+  steps:
+  - put: {Secret a/boot: A, Secret b/boot: A}
+  - put: {Secret a/boot: "#!/bin/sh\nnever-ready"}
+  - {put: {Secret b/boot: B}, then: {xrs: {b: {current: AwaitingTurn}}}}
+  - {seconds: 601, then: {xrs: {a: {stalled: DeadlineExceeded}, b: {runs: [B]}}}}
+  - {put: {Secret a/boot: null, Secret b/boot: C}, then: {xrs: {b: {runs: [C]}}}}
+
+- name: a failed drain says nothing about the change
+  xr: {}
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, maxUnavailable: 1, deadline: 10m, hooks: {drain: {manifest: {apiVersion: batch/v1, kind: Job}}}}]}
+  steps:
+  - {put: {ConfigMap platform/boot: A}, jobs: {drain: Fail}}
+  - put: {ConfigMap platform/boot: B}
+  - {seconds: 601, then: {turns: {server: Draining}, tickets: [server Admitted, server Queued]}}
+
+- name: the same rebuild text is the same change, and so is an edit to the input
+  xr: {}
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, settle: 0s, userData: [{inline: A}]}]}
+  steps:
+  - {}
+  - {jobs: {verify: Fail}, annotate: {rebuild: server=kernel}}
+  - {jobs: {}, focus: b, annotate: {rebuild: server=kernel}, then: {xrs: {b: {current: Halted}}}}
+  - {annotate: {rebuild: server=disk}, then: {happened: [-server, +server, +server verify]}}
+  - {xr: *paused, input: {machines: [{<<: *entry, settle: 0s, userData: [{inline: X}]}]}}
+  - {input: {machines: [{<<: *entry, userData: [{inline: B}]}]}, xr: *resumed, then: {xrs: {a: {runs: [B]}, b: {current: Halted}}}}
+
+- name: a stranger's ConfigMap is no ticket
+  input: {machines: [{onChange: Replace, settle: 0s}]}
+  steps:
+  - put: {Secret boot: A}
+    apply:
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: squatter
+        namespace: other
+        labels: {userdata.fn.crossplane.io/budget: a192d998f0e1cc44}
+        ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: theirs, uid: theirs}]
+      data: {phase: Admitted, failed: 'true'}
+  - {put: {Secret boot: B}, then: {current: UpToDate, machines: {server: {runs: B}}}}
+
+- name: a paused XR loses its place in the queue after the deadline
+  xrs: [a, b, c]
+  input: {machines: [{onChange: Replace, settle: 5s, deadline: 10m}]}
+  steps:
+  - put: {Secret a/boot: A, Secret b/boot: A, Secret c/boot: A}
+  - put: {Secret a/boot: B}
+  - {put: {Secret b/boot: B}, then: {tickets: [server Admitted, server Queued]}}
+  - {focus: b, xr: *paused, put: {Secret c/boot: B}, seconds: 5, then: {xrs: {c: {current: AwaitingTurn}}}}
+  - {seconds: 600, then: {xrs: {c: {runs: [B]}}}}
+  - {seconds: 5, xr: *resumed, then: {xrs: {b: {runs: [B]}}}}
+
+- name: the switch stops an edit, a rebuild and a template's write, but no creation
+  scope: Claimed
+  input: {machines: [{match: {names: [rebuilt]}, userData: [{inline: A}], onChange: Replace, settle: 0s}, {onChange: Replace, settle: 0s}]}
+  machines: &three {edited: {is: InstanceV2}, rebuilt: {is: InstanceV2}, template: {is: LaunchTemplate}}
+  steps:
+  - {put: {Secret boot: A}, then: {asks: [Secret team-a/boot]}}
+  - put: {ConfigMap crossplane-system/userdata-halt: {}, Secret boot: B}
+    annotate: {rebuild: rebuilt=1}
+    machines: {<<: *three, new: {is: InstanceV2}}
+    then: {current: Halted, says: kubectl userdata resume, happened: [+new], tickets: [], machines: {template: {has: A, outdated: true}}}
+  - put: {ConfigMap crossplane-system/userdata-halt: null}
+    then: {current: UpToDate, machines: {edited: {runs: B}, rebuilt: {created: 2}, template: {has: B}}}
+
+- name: the switch can end by itself, or be for other Compositions, and a time that cannot be read halts
+  input: {machines: [{onChange: Replace, settle: 0s}]}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {ConfigMap crossplane-system/userdata-halt: {until: yesterday}, Secret boot: B}, then: {current: Halted}}
+  - put: {ConfigMap crossplane-system/userdata-halt: {until: '2026-01-05T13:00:09+01:00', compositions: 'others, servers'}}
+    then: {current: Halted, says: until 2026-01-05T12:00:09Z, ttl: 10}
+  - {seconds: 9, then: {machines: {server: {runs: B}}}}
+  - {put: {ConfigMap crossplane-system/userdata-halt: {compositions: others}, Secret boot: C}, then: {machines: {server: {runs: C}}}}
+
+- name: a turn that has begun runs to its end under the switch
+  input: {machines: [{onChange: Replace, settle: 0s, hooks: {drain: {manifest: {apiVersion: v1, kind: ConfigMap}}}}]}
+  machines: {a: {is: InstanceV2}, b: {is: InstanceV2}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {put: {ConfigMap crossplane-system/userdata-halt: {}}, open: drain, then: {happened: [-a, +a], current: Halted}}
+
+- name: on 1.20 the switch is found by its label, and a template is still written without one
+  crossplane: '1.20'
+  scope: Claimed
+  xr: {spec: {userdata: A}}
+  machines: {template: {is: LaunchTemplate}}
+  steps:
+  - {}
+  - {xr: {spec: {userdata: B}}, then: {machines: {template: {has: B}}}}
+  - put: {ConfigMap crossplane-system/userdata-halt: {$labels: {userdata.fn.crossplane.io/halt: 'true'}}}
+    xr: {spec: {userdata: C}}
+    then: {current: Halted, machines: {template: {has: B}}}

@@ -29,6 +29,11 @@ export class WorkMeter {
     if (isTemplate) this.own += Math.ceil(tokens / FILL_SPEEDUP + bytes / BYTES_PER_TOKEN);
   }
 
+  /** For a template that is parsed again once it is filled in. */
+  addReparsing({ tokens }: Spent): void {
+    this.own += tokens;
+  }
+
   /** For merging, hashing and compressing the machine's parts. */
   addJoining({ tokens, bytes }: Spent): void {
     this.own += Math.ceil((tokens + bytes) / BYTES_PER_TOKEN);

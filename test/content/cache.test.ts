@@ -5,7 +5,17 @@ import { describe, expect, test } from '@jest/globals';
 import { type CachedPart, limitWork, prepare } from '../../src/content/index.js';
 import { attempt, Problem } from '../../src/model/problem.js';
 import type { Recipe } from '../../src/model/recipe.js';
-import { config, fileOf, jinja, listOrMap, mimePart, multipart, recipeOf, script } from './recipes.js';
+import {
+  config,
+  fileOf,
+  ignitionOf,
+  jinja,
+  listOrMap,
+  mimePart,
+  multipart,
+  recipeOf,
+  script,
+} from './recipes.js';
 
 const HOSTNAME = { bytes: config('hostname: ((machine.name))'), template: true };
 const manyTokens = (count: number) => config(`packages: [${'a,'.repeat(count / 2)}]`);
@@ -116,6 +126,12 @@ describe('the work of one call', () => {
       expect(reasonsOf(recipe, true)).toEqual([reason, 'TooLarge']);
     },
   );
+
+  test('counts the check of a filled-in Ignition config for each machine', () => {
+    const users = Array.from({ length: 1500 }, (_, index) => ({ name: `user${index}` }));
+    const bytes = ignitionOf({ passwd: { users: [...users, { name: '((machine.name))' }] } });
+    expect(reasonsOf(recipeOf({ bytes, template: true }), false)).toEqual([undefined, 'TooLarge']);
+  });
 
   test('counts a large template for each machine', () => {
     const recipe = recipeOf({ bytes: script('((machine.name))', '#'.repeat(200_000)), template: true });

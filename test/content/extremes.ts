@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import type { Recipe } from '../../src/model/recipe.js';
-import { config, jinja, mimePart, multipart, recipeOf, script } from './recipes.js';
+import { config, ignitionOf, jinja, mimePart, multipart, recipeOf, script } from './recipes.js';
 
 const MIB = 1 << 20;
 const NEARLY_4_MIB = 4 * MIB - 4096;
@@ -141,6 +141,14 @@ export const WITHIN_THE_LIMITS: Record<string, () => Recipe> = {
     }),
   'a quoted value after 4 MiB of here-documents': () =>
     recipeOf(script(filled('<<a\na\n'), 'echo ((values.a | quote))'), { values: { a: 'x' } }),
+  '30 scripts that each fill the limit of the shell parser': () =>
+    recipeOf(times(30, (i) => script(`#${i}`, filled('a|', 130_000), 'a'))),
+  'a script nested as deeply as the shell parser is given it': () =>
+    recipeOf(script(`${'$('.repeat(120)}${filled('"a" ', 7000)}${')'.repeat(120)}`)),
+  'Ignition of 6,000 files and 6,000 links': () => {
+    const nodes = (name: string) => times(6000, (i) => ({ path: `/${name}/${i}` }));
+    return recipeOf(ignitionOf({ storage: { files: nodes('a'), links: nodes('b') } }, '3.2.0'));
+  },
   '99,000 jinja tags': () => recipeOf(jinja(config(`a: ${'{{ a }}'.repeat(99_000)}`))),
   'an include list of 2 million lines': () => recipeOf(`#include\n${filled('#\n')}`),
   'MIME of 256 parts': () => recipeOf(scriptParts(256)),

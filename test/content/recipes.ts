@@ -92,3 +92,6 @@ export function multipart(parts: string[], boundary = 'B'): string {
 }
 
 export const PUBLIC_KEY = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFcDDaOcSSlP4xZ2V1lOXVwj59QR18i71hCi0IGsFePb';
+
+/** A value that the XR's author cannot choose, and that may therefore hold a line break anywhere. */
+export const trusted = (bytes: Bytes) => ({ bytes, isTrusted: true });

@@ -10,7 +10,16 @@ import {
   SYNTAX,
 } from '../content/arbitraries.js';
 import { CANARY } from '../content/mistakes.js';
-import { config, fileOf, ignitionOf, listOrMap, recipeOf, script, textOf } from '../content/recipes.js';
+import {
+  config,
+  fileOf,
+  ignitionOf,
+  listOrMap,
+  recipeOf,
+  script,
+  textOf,
+  trusted,
+} from '../content/recipes.js';
 import { ESCAPING_VALUES, QUOTED, scriptsThatRunValue, wholeScript } from '../content/shell-scripts.js';
 import { prepareSafely } from './prepare-safely.js';
 
@@ -29,7 +38,7 @@ export const formProperties = {
 
   'a file keeps its name and bytes': fc.property(hostileFileName, hostileBytes, (a, bytes) => {
     const file = { ...fileOf('/d/((values.a))', bytes), template: false };
-    const [entry] = JSON.parse(textOf([ignitionOf({}), file], { values: { a } })).storage.files;
+    const [entry] = JSON.parse(textOf([ignitionOf({}), file], { values: { a: trusted(a) } })).storage.files;
     assert.deepEqual(
       [entry.path, Buffer.from(entry.contents.source.split(',')[1], 'base64')],
       [`/d/${a}`, bytes],

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { parse } from 'yaml';
 import { hostileValue, mutated, SYNTAX, YAML_PLACES } from '../content/arbitraries.js';
 import { CANARY } from '../content/mistakes.js';
-import { config, jinja, recipeOf, script, textOf } from '../content/recipes.js';
+import { config, jinja, recipeOf, script, textOf, trusted } from '../content/recipes.js';
 import { prepareSafely } from './prepare-safely.js';
 
 const TEMPLATES = [
@@ -14,7 +14,7 @@ const TEMPLATES = [
   jinja(script('{% if a == "((values.a))" %}{ ((values.a)) }{% endif %}')),
   jinja(script('{% raw %}{{{% endraw %} ((values.a | quote))')),
   '#cloud-config-jsonp\n[{"op": "add", "path": "/a", "value": [((values.a)), "\\"((values.a))"]}]',
-  '{"ignition": {"version": "3"}, "a": [((values.a)), "\\\\((values.a))"]}',
+  '{"ignition": {"version": "3.4.0"}, "a": [((values.a)), "\\\\((values.a))"]}',
 ];
 
 export const templateProperties = {
@@ -22,16 +22,16 @@ export const templateProperties = {
     fc.constantFrom(...YAML_PLACES),
     hostileValue,
     ([template, expected], a) => {
-      const filled = textOf(config(template, 'after: 1'), { values: { a } });
+      const filled = textOf(config(template, 'after: 1'), { values: { a: trusted(a) } });
       assert.equal(JSON.stringify(parse(filled)), JSON.stringify({ v: expected(a), after: 1 }));
     },
   ),
 
   'a value stays text in JSON': fc.property(hostileValue, (a) => {
-    const filled = textOf('{"ignition": {"version": "3"}, "v": [((values.a)), "\\"((values.a))\\\\"]}', {
-      values: { a },
+    const filled = textOf('{"ignition": {"version": "3.4.0"}, "v": [((values.a)), "\\"((values.a))\\\\"]}', {
+      values: { a: trusted(a) },
     });
-    assert.deepEqual(JSON.parse(filled), { ignition: { version: '3' }, v: [a, `"${a}\\`] });
+    assert.deepEqual(JSON.parse(filled), { ignition: { version: '3.4.0' }, v: [a, `"${a}\\`] });
   }),
 
   'a damaged template is refused, or gives valid content whose hash leaves out an ignored value': fc.property(

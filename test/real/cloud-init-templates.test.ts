@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { hostileValue, NAMED_HOSTILE_VALUES, YAML_PLACES } from '../content/arbitraries.js';
-import { config, jinja, payloadOf, refusalOf, script } from '../content/recipes.js';
+import { config, jinja, payloadOf, refusalOf, script, trusted } from '../content/recipes.js';
 import { type CloudInitReport, complaintsOf, readEach } from './support/cloud-init.js';
 
 const VALUES = [...new Set([...NAMED_HOSTILE_VALUES, ...fc.sample(hostileValue, { seed: 1, numRuns: 120 })])];
@@ -16,7 +16,7 @@ const folder = mkdtempSync(join(tmpdir(), 'templates-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function readFilled(template: string | string[], values: string[]) {
-  const reports = readEach(values, (a) => payloadOf(template, { values: { a } }).bytes);
+  const reports = readEach(values, (a) => payloadOf(template, { values: { a: trusted(a) } }).bytes);
   for (const [a, report] of reports) expect([a, complaintsOf(report)]).toEqual([a, []]);
   return reports;
 }

@@ -3,7 +3,16 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { hostileBytes, hostileFileName, hostileJson } from '../content/arbitraries.js';
-import { config, fileOf, ignitionOf, jinja, listOrMap, payloadOf, textOf } from '../content/recipes.js';
+import {
+  config,
+  fileOf,
+  ignitionOf,
+  jinja,
+  listOrMap,
+  payloadOf,
+  textOf,
+  trusted,
+} from '../content/recipes.js';
 import { complaintsOf, readEach } from './support/cloud-init.js';
 import { boot } from './support/guest.js';
 import { program } from './support/programs.js';
@@ -22,7 +31,7 @@ const fileParts = files.map(({ bytes, mode, owner }, index) => ({
   ...fileOf(`/srv/${index}/((values.name${index}))`, bytes, { permissions: mode, owner }),
   template: false,
 }));
-const names = Object.fromEntries(FILES.map(([name], index) => [`name${index}`, name]));
+const names = Object.fromEntries(FILES.map(([name], index) => [`name${index}`, trusted(name)]));
 
 test('the guest gets every file, list and map exactly', async () => {
   const keys = ['ssh-ed25519 AAAA no: #comment', 'ssh-ed25519 BBBB $(id) "é"'];

@@ -15,7 +15,7 @@ import { record } from './support/watch.js';
 
 const BASELINE = `#cloud-config
 users:
-- {name: platform, ssh_authorized_keys: [ssh-ed25519 AAAA platform]}
+- {name: platform, ssh_authorized_keys: [ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFcDDaOcSSlP4xZ2V1lOXVwj59QR18i71hCi0IGsFePb]}
 `;
 
 const tenantConfig = (user: string, note: string) => `#cloud-config
@@ -60,7 +60,9 @@ async function expectBoot(userData: Buffer, user: string, note: string) {
   const guest = await boot(userData);
   expect([...guest.errors, ...guest.warnings]).toEqual([]);
   expect(guest.users).toEqual({
-    platform: expect.objectContaining({ authorizedKeys: ['ssh-ed25519 AAAA platform'] }),
+    platform: expect.objectContaining({
+      authorizedKeys: ['ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIFcDDaOcSSlP4xZ2V1lOXVwj59QR18i71hCi0IGsFePb'],
+    }),
     [user]: expect.objectContaining({ groups: [user, 'adm'] }),
   });
   expect(guest.file('/etc/note')).toMatchObject({ text: note, mode: '0640', owner: `${user}:adm` });

@@ -91,6 +91,8 @@ export function checkSource(
   const reparsed = channel === 'userData' ? 0 : Math.min(recording.spent.bytes, MAX_TOKENS);
   const { tokens, bytes: size } = recording.spent;
   work.addPart(id, { tokens: tokens + reparsed, bytes: size }, spareTokens, names.length > 0);
+  const isIgnition = 'result' in recording && recording.result.content.format === 'Ignition';
+  if (isIgnition && names.length > 0) work.addReparsing(recording.spent);
   inspection.add(errors.map(restoreError), warnings, notes);
   if (warnings.length > 0) inspection.warnedOrigins.add(origin);
   const { content, hashRecords } = replay(recording, inspection.budget, startOf(origin));

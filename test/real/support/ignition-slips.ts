@@ -1,4 +1,5 @@
 // Seeded slips in Ignition configs.
+type Place = [parent: object, key: string];
 type Below = (count: number) => number;
 
 const VALUES = [
@@ -23,9 +24,9 @@ const VALUES = [
 const TYPED = [' ', '/', '\n', '%', ':', '[', ']', '=', '\\', '#', 'x', 'x'.repeat(40)];
 
 /** Every object or list with each of its keys. */
-function placesIn(parent: any): [any, string][] {
+function placesIn(parent): Place[] {
   if (typeof parent !== 'object' || parent === null) return [];
-  return Object.keys(parent).flatMap((key): [any, string][] => [[parent, key], ...placesIn(parent[key])]);
+  return Object.keys(parent).flatMap((key): Place[] => [[parent, key], ...placesIn(parent[key])]);
 }
 
 /** Changes the config in place: a value is lost, doubled, mistyped or swapped, or a key is misspelt or misplaced. */
@@ -41,7 +42,7 @@ export function addSlip(config: object, below: Below): void {
     const at = below(value.length + 1);
     return (parent[key] = value.slice(0, at) + pick(['', ...TYPED]) + value.slice(at + below(2)));
   };
-  const copyOf = ([other, name]: [any, string]) => structuredClone(other[name]);
+  const copyOf = ([other, name]: Place) => structuredClone(other[name]);
   pick([
     remove,
     mistype,

@@ -42,7 +42,7 @@ export class Field {
   }
 
   get value(): unknown {
-    return this.node?.value;
+    return this.node?.value as unknown;
   }
 
   get text(): string {

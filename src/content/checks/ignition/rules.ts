@@ -1,5 +1,4 @@
 // Ignition's rules for single values and small objects.
-import { posix } from 'node:path';
 import { isPublicKey } from '../ssh-keys.js';
 import type { Field } from './field.js';
 import { schemeOf, urlFault } from './urls.js';
@@ -14,7 +13,7 @@ export function checkDistinct(fields: readonly Field[]): void {
 
 export function checkPath(path: Field): void {
   const { text } = path;
-  const isClean = posix.normalize(text) === text && (text === '/' || !text.endsWith('/'));
+  const isClean = text === '/' || !/\/\.{0,2}(\/|$)/.test(text);
   path.rejectIf(
     !text.startsWith('/') || !isClean,
     'must be an absolute path, with no ".", "..", "//" or final "/"',

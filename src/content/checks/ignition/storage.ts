@@ -1,5 +1,4 @@
 // Ignition's rules for disks, and for files that depend on each other.
-import { posix } from 'node:path';
 import { compareText } from '../../../model/order.js';
 import type { Field } from './field.js';
 import { checkDistinct, checkPath } from './rules.js';
@@ -132,9 +131,20 @@ function checkLink(link: Field, directories: ReadonlySet<string>): void {
   const target = link.at('target');
   link.rejectIf(!target.isFilled && link.reading.minor >= 3, 'needs a target');
   if (link.at('hard').value !== true) return;
-  const resolved = posix.resolve('/', link.at('path').text, target.text);
+  const resolved = cleaned(
+    target.text.startsWith('/') ? target.text : `${link.at('path').text}/${target.text}`,
+  );
   target.rejectIf(directories.has(resolved), 'is a directory, which a hard link cannot name');
   for (const owner of [link.at('user'), link.at('group')]) {
     owner.warnIf(owner.fields.size > 0, 'has no effect on a hard link; remove it');
   }
+}
+
+function cleaned(path: string): string {
+  const names: string[] = [];
+  for (const name of path.split('/')) {
+    if (name === '..') names.pop();
+    else if (name !== '' && name !== '.') names.push(name);
+  }
+  return `/${names.join('/')}`;
 }

@@ -60,6 +60,12 @@ test.each([
   expect(await preview([...(await rendered([...files, composed(machine)])), ...files])).toEqual(expected);
 });
 
+test('the XR that Crossplane 1.x prints, which has no namespace, is not a second one', async () => {
+  const [printed, ...rest] = await rendered([xr, secret, composed(machineOf(kindRow('InstanceV2')))]);
+  const { stdout } = await preview([{ ...printed, metadata: { name: 'web' } }, ...rest, xr, secret]);
+  expect(stdout.match(/would be created/g)).toHaveLength(1);
+});
+
 test.each(['InstanceV2', 'ORC'])(
   'with no other file, %s is shown with the content that it has',
   async (title) => {

@@ -34,12 +34,14 @@ function versionsFor(xrScope: string, apiVersions: Record<string, string>) {
   return [...new Map(allowed.map((it) => [it.split('/')[0], it])).values()];
 }
 
-/** Each kind in each of its groups, bare and in an Object. */
+/** Each kind in each of its groups. In an Object, one inline kind stands for them all. */
 function machinesFor(scope: string, home: string) {
   const objectVersions = versionsFor(scope, OBJECT_VERSIONS);
   const machines = ROWS.flatMap((row, index) => [
     ...versionsFor(scope, row.apiVersions).map((apiVersion) => machineOf(row, apiVersion)),
-    inObject(machineOf(row), objectVersions[index % objectVersions.length]),
+    ...(row.usesSecret || index === 0
+      ? [inObject(machineOf(row), objectVersions[index % objectVersions.length])]
+      : []),
   ]);
   return machines.map((machine) => {
     const namespaced =

@@ -1,6 +1,7 @@
 // What the real `crossplane render` prints for a go-templating Composition, piped to `preview`.
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { functionUserdata } from '../cli/run.js';
+import { readYamlFile } from '../support/examples.js';
 import { startFunction } from './support/functions.js';
 import { Group } from './support/processes.js';
 import { render } from './support/render.js';
@@ -10,13 +11,16 @@ const group = new Group();
 let functions;
 
 beforeAll(async () => {
-  const names = ['function-go-templating', 'function-userdata', 'function-auto-ready'];
+  const names = ['function-go-templating', 'function-userdata'];
   functions = await Promise.all(names.map(async (name) => group.add(await startFunction(name))));
 });
 afterAll(() => group.stop());
 
 test.each([2, 1] as const)('preview shows what the CLI of Crossplane %i renders', async (major) => {
-  const [xr, composition, required] = ['xr', 'composition', 'sources'].map((it) => `${FOLDER}/${it}.yaml`);
+  const [xr, required] = [`${FOLDER}/xr.yaml`, `${FOLDER}/sources.yaml`];
+  const [composition] = readYamlFile(`${FOLDER}/composition.yaml`);
+  // The step after this function's only marks resources as ready.
+  composition.spec.pipeline.length = 2;
   const { output } = await render(major, { xr, composition, required, functions });
 
   expect(functionUserdata(['preview', '-', FOLDER], output)).toEqual({

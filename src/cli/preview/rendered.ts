@@ -5,10 +5,10 @@ import { manifestOf, type Kind } from '../../kinds/index.js';
 import { isComposedSecret } from '../../kinds/layouts.js';
 import { withEdits } from '../../model/json-value.js';
 import { API_GROUP } from '../../model/names.js';
-import { annotationOf, groupOf, kindOf } from '../../model/object.js';
+import { annotationOf, groupOf, kindOf, nameOf } from '../../model/object.js';
 import { isSet, type Value } from '../../model/value.js';
 import { declarationsIn } from '../../sources/declarations.js';
-import { describeObject } from '../composed.js';
+import { controllerOf, describeObject } from '../composed.js';
 
 const hashOf = (machine: Value) => annotationOf(machine, `${API_GROUP}/hash`);
 
@@ -21,11 +21,18 @@ export function isByProduct(object: Value): boolean {
   );
 }
 
-/** `render` prints the XR too, with a status and by default without its spec. The user's own file is preferred. */
-export function withoutPrintedCopies(xrs: readonly Value[]): Value[] {
-  const isPrinted = (xr: Value) => isSet(xr.at(['status', 'conditions']));
-  const written = new Set(xrs.filter((xr) => !isPrinted(xr)).map(describeObject));
-  return xrs.filter((xr) => !isPrinted(xr) || !written.has(describeObject(xr)));
+/**
+ * `render` prints the XR too: with a status, by default without its spec, and on 1.x without its namespace.
+ * The user's own file is preferred.
+ */
+export function withoutPrintedXr(objects: readonly Value[]): Value[] {
+  const isPrinted = (it: Value) => isSet(it.at(['status', 'conditions']));
+  const written = new Set(
+    objects
+      .filter((it) => !isPrinted(it))
+      .flatMap((it) => [describeObject(it), `${kindOf(it)} ${nameOf(it)}`]),
+  );
+  return objects.filter((it) => !isPrinted(it) || controllerOf(it) || !written.has(describeObject(it)));
 }
 
 /** The machine without the content that the function gave it. */

@@ -7,7 +7,7 @@ import { isSet, type Value } from '../../model/value.js';
 import { controllerOf, describeObject, isComposedBy, RESOURCE_NAME, resourceNameOf } from '../composed.js';
 import { compositeKindOf, type Pipeline, readPipeline } from '../composition.js';
 import { UsageError } from '../usage-error.js';
-import { isByProduct, withoutPrintedCopies } from './rendered.js';
+import { isByProduct, withoutPrintedXr } from './rendered.js';
 
 type FindKind = (resource: Value) => Kind | undefined;
 
@@ -42,7 +42,7 @@ const isInput = (it: Value) => groupOf(it) === API_GROUP;
 export function sortDocuments(documents: readonly Value[], live: readonly Value[]): Setup[] {
   const compositions = documents.filter((it) => kindOf(it) === 'Composition');
   const givenInput = atMostOne(documents.filter(isInput), 'Input');
-  const resources = documents.filter(
+  const resources = withoutPrintedXr(documents).filter(
     (it) => !isSource(it) && !isInput(it) && !isByProduct(it) && !INSTALLATION_GROUP.test(groupOf(it)),
   );
   const xrs = findXrs(resources, compositions, givenInput);
@@ -96,10 +96,8 @@ function findXrs(
 ): Value[] {
   const findKind = kindFinder(input && parseInput(input).kinds);
   const kinds = compositions.map(compositeKindOf);
-  const xrs = withoutPrintedCopies(
-    resources.filter((it) =>
-      kinds.length > 0 ? kinds.includes(kindOf(it)) : !findKind(it) && couldBeXr(it),
-    ),
+  const xrs = resources.filter((it) =>
+    kinds.length > 0 ? kinds.includes(kindOf(it)) : !findKind(it) && couldBeXr(it),
   );
   if (kinds.length === 0) {
     const oneOfEachKind = [...new Map(xrs.map((it) => [kindOf(it), it])).values()];

@@ -110,6 +110,10 @@ spec:
                   spec:
                     <<: *pod
                     initContainers:
+                    # There is no Node yet if the old machine never joined, and the other waits would then fail at once.
+                    - <<: *kubectl
+                      name: registered
+                      args: [wait, node/((machine.name)), --for=create, --timeout=5m]
                     # The Node keeps its name, and can still look Ready from the old machine. Nova gives a guest its
                     # instance's ID as the system UUID, so this waits until the new machine has taken the Node over.
                     - <<: *kubectl

@@ -1,5 +1,6 @@
 // examples/k3s-cluster under Crossplane 2. One API server plays both Crossplane's cluster and the k3s cluster.
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, test } from '@jest/globals';
 import { readYaml } from '../support/examples.js';
 import { unwrapped } from '../support/kinds/decoding.js';
@@ -25,6 +26,8 @@ import { record } from './support/watch.js';
 const FOLDER = 'examples/k3s-cluster';
 const HOME = 'k3s';
 const NODES = ['server-0', 'server-1', 'server-2', 'worker-0', 'worker-1'];
+/** Its first machine never joins the cluster, and its successor joins only while the verify Job is waiting. */
+const LATE = 'worker-1';
 const ownSelector = 'crossplane.io/composite=k3s';
 
 const machineType = { apiVersion: 'compute.openstack.m.crossplane.io/v1alpha1', kind: 'InstanceV2' };
@@ -77,7 +80,7 @@ test('it rolls servers first through restarts of the function, drains each node 
   const { kube, env } = cluster;
   const userdata = running.add(await cluster.ownFunction());
   const readyStatus = withAddresses();
-  const becomesReady = (machine) => join(kube, machine);
+  const becomesReady = (machine) => resourceName(machine) === LATE || join(kube, machine);
   await kube.apply(namespace(HOME));
   const provider = running.add(
     await startProvider(kube, [machineType], { namespace: HOME, readyStatus, becomesReady }),
@@ -109,7 +112,7 @@ test('it rolls servers first through restarts of the function, drains each node 
     cwd: FOLDER,
     env: { ...env, K3S_ADMIN: env.KUBECONFIG },
   });
-  for (const node of NODES) await kube.apply(podOn(node, baseline));
+  for (const node of NODES.filter((name) => name !== LATE)) await kube.apply(podOn(node, baseline));
 
   const machineNamed = (name) => provider.ready().find((machine) => resourceName(machine) === name);
   const oldAddress = addressOf(machineNamed('server-0'));
@@ -123,6 +126,9 @@ test('it rolls servers first through restarts of the function, drains each node 
   const unlessAJobFails = { giveUp: jobs.hasFailed };
   for (let count = 1; count <= 2 * NODES.length; count++)
     await eventually(() => expect(jobs.started().length).toBeGreaterThanOrEqual(count), unlessAJobFails);
+  // Time for a kubectl that does not wait for the Node to give up.
+  await sleep(2000);
+  await join(kube, machineNamed(LATE));
   await eventually(async () => {
     expect(jobs.started()).toHaveLength(2 * NODES.length);
     expect(condition(await kube.get(xr), 'UserDataCurrent').reason).toBe('UpToDate');
@@ -135,7 +141,7 @@ test('it rolls servers first through restarts of the function, drains each node 
   expect({ overlaps, minReady }).toEqual({ overlaps: [], minReady: 4 });
   expect(jobs.started().map(hookOf)).toEqual(NODES.flatMap((node) => [`drain ${node}`, `verify ${node}`]));
   expect(restarts.states()).toEqual(expect.arrayContaining(['Draining', 'Verifying']));
-  for (const machine of deleted) {
+  for (const machine of deleted.filter((it) => resourceName(it) !== LATE)) {
     const eviction = pods
       .changes()
       .find(({ change, object }) => change === 'DELETED' && object.spec.nodeName === resourceName(machine));

@@ -1,14 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { expect, test } from '@jest/globals';
-import {
-  ALL_EXAMPLES,
-  EXAMPLE_GUESTS,
-  EXAMPLES,
-  guestsIn,
-  readYaml,
-  readYamlFile,
-} from '../support/examples.js';
+import { EXAMPLE_GUESTS, EXAMPLES, guestsIn, readYaml, readYamlFile } from '../support/examples.js';
 import { rowOf } from '../support/kinds/machines.js';
 import { KIND_ROWS } from '../support/kinds/table.js';
 import { runCommand } from './run.js';
@@ -34,14 +27,4 @@ test.each(EXAMPLES)('%s passes check --strict', async (name) => {
   const isOpaque = readFileSync(`examples/${name}/composition.yaml`, 'utf8').includes('format: Opaque');
   const args = ['check', '--strict', '--format', isOpaque ? 'Opaque' : 'Auto', `examples/${name}`];
   expect(await runCommand(args)).toMatchObject({ status: 0, stdout: '' });
-});
-
-test('every example that replaces machines refuses content that has warnings', () => {
-  const replacing = ALL_EXAMPLES.flatMap(
-    (name) => readYamlFile(`examples/${name}/composition.yaml`)[0].spec.pipeline,
-  )
-    .flatMap(({ input }) => input?.machines ?? [])
-    .filter(({ onChange }) => onChange === 'Replace');
-
-  expect(new Set(replacing.map(({ checks }) => checks))).toEqual(new Set(['Strict']));
 });

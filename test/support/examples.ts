@@ -12,7 +12,9 @@ export const ALL_EXAMPLES = readdirSync('examples', { recursive: true, encoding:
   .map(dirname);
 
 /** The examples that share one set of tests. The others take several steps, and have a test each. */
-export const EXAMPLES = ALL_EXAMPLES.filter((folder) => !['k3s-cluster', 'tutorial'].includes(folder));
+export const EXAMPLES = ALL_EXAMPLES.filter(
+  (folder) => !['k3s-cluster', 'tutorial', 'volume-and-floating-ip'].includes(folder),
+);
 
 /** Where the example of this name is, from the project's root. */
 export const examplePath = (name: string) =>

@@ -4,11 +4,11 @@ import { afterAll, expect, test } from '@jest/globals';
 import { eventually } from './support/eventually.js';
 import { reconcile } from './support/examples.js';
 import { boot } from './support/guest.js';
-import { condition } from './support/manifests.js';
+import { condition, ref } from './support/manifests.js';
 import { Group } from './support/processes.js';
 import { composeStep } from './support/steps.js';
 import { instance, instanceType, selectingAttachment } from './support/upjet.js';
-import { FAILS, HANGS, script, startSite } from './support/upjet-site.js';
+import { FAILS, HANGS, prepareSite, script, startSite } from './support/upjet-site.js';
 
 const running = new Group();
 afterAll(() => running.stop());
@@ -54,38 +54,40 @@ test.concurrent(
   'a server that fails during settle stops the rollout, long before the next poll',
   async () => {
     const settleSeconds = 60;
-    const { kube, home, cloud, xr, publish } = await startSite(running, 'settle', [pair], {
+    const { kube, home, cloud, publish, compose } = await prepareSite(running, 'settle');
+    const { xr } = await compose([composeStep({ web })], {
       onChange: 'Replace',
       settle: `${settleSeconds}s`,
     });
+    // An XR waits for its own unready machines in any case. Only the turn can hold up another XR.
+    const xrs = [xr, await kube.apply({ ...ref(xr, 'other', home), spec: {} })];
+    for (const each of xrs) await kube.waitFor(each, 'Ready');
+    cloud.events.length = 0;
     const originals = cloud.running();
-    const spared = () => originals.filter(({ state }) => state === 'running');
+    const objects = () => kube.list(instanceType, { namespace: home });
 
     await publish(script('second'));
     const successor = await eventually(() => cloud.running().find((it) => !originals.includes(it)) ?? false);
     const shownState = async () =>
-      (await kube.list(instanceType, { namespace: home }))
-        .map(({ status }) => status?.atProvider)
-        .find((it) => it?.id === successor.id)?.powerState;
+      (await objects()).map(({ status }) => status?.atProvider).find((it) => it?.id === successor.id)
+        ?.powerState;
     await eventually(async () => (await shownState()) === 'active');
+    const settledBy = Date.now() + (settleSeconds + 5) * 1000;
     // Upjet's own writes to a new object make it look a few more times, and those looks must not find the failure.
     await eventually(() => Date.now() - cloud.lastCalledAt() > 5000);
     successor.status = 'ERROR';
-    const settledBy = Date.now() + settleSeconds * 1000;
 
+    await eventually(async () => expect(await shownState()).toBe('error'), { timeout: 240_000 });
     await eventually(() => Date.now() > settledBy);
-    await reconcile(kube, xr, 6);
-    await eventually(async () => expect(await shownState()).toBe('error'), {
-      timeout: 240_000,
-      giveUp: () => spared().length === 0,
-    });
-    const current = condition(await reconcile(kube, xr, 6), 'UserDataCurrent');
+    for (const each of [...xrs, ...xrs]) await reconcile(kube, each);
 
-    expect(current.status).toBe('False');
-    expect(cloud.events).toEqual(replaced(successor.name));
-    expect(
-      (await kube.list(instanceType, { namespace: home })).filter((it) => it.metadata.deletionTimestamp),
-    ).toEqual([]);
+    const reasons = (await kube.list(xr, { namespace: home })).map(
+      (it) => condition(it, 'UserDataCurrent').reason,
+    );
+    expect(reasons).toContain('Replacing');
+    expect(reasons).not.toContain('UpToDate');
+    expect(cloud.events).toEqual(replaced('web'));
+    expect((await objects()).filter(({ metadata }) => metadata.deletionTimestamp)).toEqual([]);
   },
 );
 

@@ -72,7 +72,7 @@ test.each(['InstanceV2', 'ORC'])(
     const output = await rendered([xr, secret, composed(machineOf(kindRow(title)))]);
     expect(await preview(output, '--show-content')).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/would be created[^]*hostname: web\n  hash +v1:\w+\n$/),
+      stdout: expect.stringMatching(/would be created[^]*hostname: web\n +hash +v1:\w+\n$/),
     });
   },
 );

@@ -1,14 +1,25 @@
 // How a preview differs from a real reconcile, and why one may have nothing to show.
 import type { Remarks } from '../../function/conditions.js';
+import type { Explained } from '../../function/index.js';
 import { adviceOnKinds } from '../../function/missing-kind.js';
-import { kindOf } from '../../model/object.js';
+import { kindOf, labelOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
+import { WAVE_LABEL } from '../../rollout/store/report.js';
 import { compositeKindOf } from '../composition.js';
 import type { Document } from '../documents.js';
 import { shellWord } from '../words.js';
 import type { Setup } from './setup.js';
 
-export function caveatsOf(setup: Setup, documents: readonly Document[]): string[] {
+const NO_REPORTS =
+  'An earlier wave is known only from its reports, and --observed has none, so it looks empty. ' +
+  `Add them: kubectl get secrets -A -l ${WAVE_LABEL} -o yaml`;
+
+function lacksReports({ live }: Setup, { machines }: Explained): boolean {
+  const waits = machines.some(({ statuses }) => statuses.some(({ state }) => state === 'AwaitingWave'));
+  return waits && !live.some((it) => labelOf(it, WAVE_LABEL) !== undefined);
+}
+
+export function caveatsOf(setup: Setup, response: Explained, documents: readonly Document[]): string[] {
   const { xr, pipeline, fromBases } = setup;
   const notRun = fromBases ? stepsNotRun(setup, documents) : undefined;
   return [
@@ -19,6 +30,7 @@ export function caveatsOf(setup: Setup, documents: readonly Document[]): string[
     ...(fromBases && pipeline?.hasPatches
       ? ["The machines are the Composition's bases. Its patches are not applied."]
       : []),
+    ...(lacksReports(setup, response) ? [NO_REPORTS] : []),
     ...(notRun ? [`Machines may be missing, because ${notRun}`] : []),
   ];
 }

@@ -61,7 +61,7 @@ function previewFiles(paths: readonly string[], flags: PreviewFlags, terminal: T
     const caveats =
       setup.xr && isEmpty(response)
         ? [`Nothing was previewed for ${describeObject(setup.xr)}: ${whyNothing(setup, response, documents)}`]
-        : [...caveatsOf(setup, documents), ...renderCaveats(given.desired, response)];
+        : [...caveatsOf(setup, response, documents), ...renderCaveats(given.desired, response)];
     return reportXr(setup, response, caveats, flags);
   });
   if (flags.output === 'text') terminal.print(previewText(reports));

@@ -31,7 +31,17 @@ export interface XrReport {
 }
 
 export type PreviewAction =
-  'Create' | 'Withhold' | 'Delete' | 'Write' | 'Replace' | 'Reinstall' | 'Restart' | 'Mark' | 'Keep' | 'Skip';
+  | 'Create'
+  | 'Withhold'
+  | 'Delete'
+  | 'Write'
+  | 'Replace'
+  | 'Reinstall'
+  | 'Restart'
+  | 'Wait'
+  | 'Mark'
+  | 'Keep'
+  | 'Skip';
 
 export interface MachineReport {
   readonly name: string;
@@ -121,11 +131,14 @@ function reportMachine(result: MachineResult, setup: Setup, flags: ContentFlags)
   };
 }
 
-function actionOf({ action, machine, disruption }: MachineResult): PreviewAction {
+function actionOf(result: MachineResult): PreviewAction {
+  const { action, machine, disruption } = result;
   if (!machine.live) return action.type === 'Write' ? 'Create' : 'Withhold';
   if (action.type === 'Omit') return 'Delete';
   if (action.type === 'Write' && action.annotations.state?.written !== machine.annotations.state?.written)
     return 'Write';
+  if (statusLines(result).some(({ reason }) => reason === 'Halted' || reason === 'AwaitingWave'))
+    return 'Wait';
   if (disruption === 'Delete') return 'Replace';
   if (disruption) return machine.entry.onChange === 'Reinstall' ? 'Reinstall' : 'Restart';
   return action.annotations?.reinstall ? 'Mark' : 'Keep';

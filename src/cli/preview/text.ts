@@ -14,6 +14,7 @@ const HEADLINES: Record<PreviewAction, string> = {
   Replace: 'would be replaced in its turn',
   Reinstall: 'would be reinstalled in its turn',
   Restart: 'would be restarted in its turn',
+  Wait: 'would keep its content until the rollout may go on',
   Mark: 'would be marked for reinstall, and keep its content',
   Keep: 'would keep its content',
   Skip: 'left alone, and given no user data',

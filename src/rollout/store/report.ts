@@ -9,7 +9,7 @@ import type { Data, Value } from '../../model/value.js';
 import { encodeRecord, readRecord, recordSecret } from './record.js';
 import { budgetOf, type Placement } from './ticket.js';
 
-const WAVE_LABEL = `${API_GROUP}/wave`;
+export const WAVE_LABEL = `${API_GROUP}/wave`;
 const FAILED_LABEL = `${API_GROUP}/failed`;
 
 // Stored in clusters. Fields may be added. Changing the meaning of one requires a new version.

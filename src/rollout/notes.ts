@@ -58,7 +58,6 @@ function whileOutdated(
   const isInTurn = next.ticket?.phase === 'Admitted' && plan.disruption;
   const state = isInTurn ? 'Replacing' : reasonOf(plan.disruption ? status : plan.status);
   const wait = plan.status.state === 'Outdated' ? plan.status.held : plan.status;
-  const skipsWaves = wait?.state === 'AwaitingWave' ? wait.token : undefined;
   return {
     object: markOf(machine, context),
     queueingSince: stage === 'Queueing' ? (before?.queueingSince ?? now) : undefined,
@@ -66,7 +65,8 @@ function whileOutdated(
       state,
       since: before?.pending?.state === state ? before.pending.since : now,
       changed: [...(plan.changed ?? [])],
-      token: plan.approval?.granted === false ? plan.approval.token : skipsWaves,
+      token: plan.approval?.granted === false ? plan.approval.token : undefined,
+      waveToken: wait?.state === 'AwaitingWave' ? wait.token : undefined,
     },
   };
 }

@@ -1,77 +1,12 @@
-// The plugin's commands on the fake cluster, where a test decides when Crossplane gets round to an XR.
 import { afterEach, expect, jest, test } from '@jest/globals';
-import { approve } from '../../src/cli/kubectl/approve.js';
+import { mustStay } from '../../src/cli/kubectl/forget.js';
 import { Refresh } from '../../src/cli/kubectl/refresh.js';
-import { Selection } from '../../src/cli/kubectl/selection.js';
-import { status } from '../../src/cli/kubectl/status.js';
-import { readFleet } from '../../src/cli/status/fleet.js';
 import { jsonValue } from '../../src/model/json-value.js';
 import { GROUP, markOf } from '../fake-cluster/world.js';
 import { fleet } from './fleet.js';
+import { edit, pluginOn } from './plugin.js';
 
 afterEach(() => jest.restoreAllMocks());
-
-const edit = (world) =>
-  world.putSource('ConfigMap', { namespace: 'platform', name: 'boot' }, { userdata: '#!/bin/sh\n' });
-
-/** Each read takes 10 seconds. Crossplane does nothing during the first `lag` of them. */
-function pluginOn(
-  { world, objects },
-  { lag = 3, hides = (_object) => false, meanwhile = (_read) => {} } = {},
-) {
-  jest.spyOn(Date, 'now').mockImplementation(() => world.clock.now);
-  const annotate = (object, key, value) =>
-    world.api.patch(object, { metadata: { annotations: { [key]: value } } });
-  const kubectl = {
-    get: (type, name) =>
-      (type === 'ConfigMap'
-        ? world.tickets()
-        : world.composites().filter((it) => it.metadata.name === name)
-      ).map(jsonValue),
-    getEach: (addresses) => addresses.flatMap((it) => world.api.get(it) ?? []).map(jsonValue),
-    runOn: (addresses, _verb, _flag, pair) =>
-      addresses.forEach((it) => annotate(it, ...(pair.split('=') as [string, string]))),
-    run(_verb, _type, name, ...flags) {
-      const { path, value } = JSON.parse(flags.at(-1).slice('--patch='.length)).at(-1);
-      annotate(
-        world.composites().find((it) => it.metadata.name === name),
-        path.split('/').at(-1).replace('~1', '/'),
-        value,
-      );
-    },
-  };
-  const output = { stdout: '', stderr: '' };
-  const terminal = {
-    print: (line) => (output.stdout += `${line}\n`),
-    remark: (line) => (output.stderr += `${line}\n`),
-  };
-  let reads = 0;
-  const selection = Object.assign(Object.create(Selection.prototype), {
-    kubectl,
-    terminal,
-    read() {
-      const seen = objects()
-        .filter((it) => !hides(it))
-        .map(jsonValue);
-      const xrs = seen.filter((it) => it.at(['kind']).text() === 'XServer');
-      return { xrs, fleet: readFleet(seen), isPartial: false };
-    },
-    async readAgain() {
-      world.clock.now += 10_000;
-      meanwhile(++reads);
-      if (reads > lag) await world.settle();
-      return this.read();
-    },
-  });
-  const running =
-    (command, usual) =>
-    async (flags = {}) => ({ status: await command(selection, { ...usual, ...flags }), ...output });
-  return {
-    status: running(status, { output: 'text' }),
-    watch: running(status, { output: 'text', watch: true, timeout: 600_000 }),
-    approve: running(approve, { yes: true }),
-  };
-}
 
 const quick = { settle: '15s' };
 const manual = { ...quick, approval: 'Manual' };
@@ -190,4 +125,15 @@ test("status shows a deleted XR's ticket though every machine is current, and a 
       `^1 of 1 current\n[^]*of web, which no longer exists[^]*: kubectl delete configmap ${metadata.name} -n team-a\n$`,
     ),
   );
+});
+
+test.each([
+  ['userdata-web', 'web', true],
+  ['userdata-left-the-composition', 'web', true],
+  ['userdata-report', 'web', false],
+  ['userdata-kept', 'web', false],
+  ['userdata-report', 'Report', true],
+])('remove-step keeps the Secret %s beside the machine %s: %s', (prefix, machine, stays) => {
+  const machines = new Map([[machine, jsonValue({ metadata: { name: 'web-x7' } })]]);
+  expect(mustStay(`${prefix}-0123456789abcdef`, machines)).toBe(stays);
 });

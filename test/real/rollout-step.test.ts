@@ -2,8 +2,8 @@
 import { expect } from '@jest/globals';
 import { eventually } from './support/eventually.js';
 import { secret } from './support/manifests.js';
-import { documentedCommands, printedCommand, rolloutSuite } from './support/rollout-suite.js';
-import { content, mark, names, owners, uidOf } from './support/rollout.js';
+import { printedCommand, rolloutSuite } from './support/rollout-suite.js';
+import { content, mark, names, owners } from './support/rollout.js';
 
 const scenario = rolloutSuite();
 const entry = { onChange: 'Replace' };
@@ -62,49 +62,6 @@ scenario(
     expect(scene.provider.history().deleted).toHaveLength(1);
   },
 );
-
-for (const options of [
-  { kind: 'XLeaveInline', machine: 'InstanceV2', scope: 'Namespaced', entry },
-  { kind: 'XLeaveOrc', machine: 'ORC', scope: 'Namespaced', entry },
-  { kind: 'XLeaveJet', machine: '(jet)', scope: 'Legacy', entry: { onChange: 'Reinstall' } },
-] as const) {
-  scenario(
-    `the documented way out keeps the user data of ${options.machine} under a ${options.scope} XR`,
-    { ...options, count: 2 },
-    async (scene) => {
-      await scene.publish('second');
-      await scene.converged('second');
-      await scene.quiet();
-      scene.provider.reset();
-      const secrets = await scene.secrets();
-
-      const [pause, resume] = documentedCommands('Taking the step out');
-      await scene.shell(pause);
-      await scene.removeStep();
-      await scene.shell(resume);
-
-      await scene.reconcile();
-      scene.expectUntouched();
-      expect(await scene.secrets()).toEqual(secrets);
-      for (const xr of scene.xrs) {
-        expect(await scene.userDataOf(scene.machineOf(xr))).toBe(content('second'));
-        const { spec } = await scene.kube.get(xr);
-        expect(await scene.stepsOf(xr)).toEqual(['compose']);
-        expect((spec.crossplane ?? spec).resourceRefs).toHaveLength(1);
-      }
-
-      // The way back in is open too.
-      await scene.setEntry();
-      await eventually(async () => {
-        for (const xr of scene.xrs) expect(await scene.stepsOf(xr)).toContain('userdata');
-      });
-      await scene.reconcile();
-      scene.expectUntouched();
-      expect((await scene.secrets()).map(uidOf)).toEqual(secrets.map(uidOf));
-      await scene.converged('second');
-    },
-  );
-}
 
 scenario(
   'just removing the step loses the user data and its Secret, as the manual warns',

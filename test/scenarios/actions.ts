@@ -61,7 +61,9 @@ export const ACTIONS = {
   },
   /** What `kubectl userdata approve --skip-waves` does for a machine. */
   skipWaves(stage: Stage, name: string) {
-    ACTIONS.annotate(stage, { 'skip-waves': JSON.parse(markOf(stage.find(name), 'state')).pending.token });
+    ACTIONS.annotate(stage, {
+      'skip-waves': JSON.parse(markOf(stage.find(name), 'state')).pending.waveToken,
+    });
   },
   /** Puts other content in place of every source in the XR's kept copy. */
   tamperWithKept(stage: Stage, content: string) {

@@ -1,4 +1,4 @@
-import { APPROVE_ANNOTATION, CURRENT_CONDITION } from '../../model/names.js';
+import { APPROVE_ANNOTATION, CURRENT_CONDITION, SKIP_WAVES_ANNOTATION } from '../../model/names.js';
 import type { Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
 import { describeObject } from '../composed.js';
@@ -21,6 +21,7 @@ interface XrApproval {
 
 interface Flags {
   readonly yes?: boolean;
+  readonly skipWaves?: boolean;
 }
 
 /** Exits 0 only if it has seen all that awaits approval. What it has seen, it approves either way. */
@@ -29,7 +30,7 @@ export async function approve(selection: Selection, flags: Flags): Promise<ExitC
   // Straight after an edit, only some of the XRs have noticed it.
   const { fleet, silent, isPartial } = await selection.readFresh();
   const unseen = fleet.flatMap((member) =>
-    member.xr && asksForApproval(member.xr) && (isPartial || approvalOf(member).length === 0)
+    member.xr && asksForToken(member.xr, flags) && (isPartial || approvalOf(member, flags).length === 0)
       ? member.xr
       : [],
   );
@@ -41,14 +42,16 @@ export async function approve(selection: Selection, flags: Flags): Promise<ExitC
     );
   }
 
-  const approvals = fleet.flatMap((member) => approvalOf(member));
-  if (approvals.length === 0 && isWhole) terminal.print('No change awaits approval.');
+  const approvals = fleet.flatMap((member) => approvalOf(member, flags));
+  if (approvals.length === 0 && isWhole)
+    terminal.print(`No change awaits approval${flags.skipWaves ? ' or a wave' : ''}.`);
   if (approvals.length > 0 && !(await give(approvals, selection, flags))) return 1;
   return isWhole ? 0 : 1;
 }
 
-/** The reason does not tell, because another machine's may come first. */
-function asksForApproval(xr: Value): boolean {
+function asksForToken(xr: Value, { skipWaves }: Flags): boolean {
+  if (skipWaves && conditionText(xr, CURRENT_CONDITION, 'reason') === 'AwaitingWave') return true;
+  // The reason does not always tell, because another machine's may come first.
   return conditionText(xr, CURRENT_CONDITION, 'message').includes(`${APPROVE_ANNOTATION}=`);
 }
 
@@ -56,35 +59,37 @@ function asksForApproval(xr: Value): boolean {
 async function give(
   approvals: readonly XrApproval[],
   selection: Selection,
-  { yes }: Flags,
+  { yes, skipWaves }: Flags,
 ): Promise<boolean> {
   const { terminal, kubectl } = selection;
   const rows = approvals.flatMap(({ xr, machines }) =>
-    machines.map(({ machine, state, changed, token }) => [
+    machines.map(({ machine, state, changed, token, waveToken }) => [
       formatName(objectName(xr)),
       machine,
       state,
       changed.join(', '),
-      token,
+      token ?? waveToken,
     ]),
   );
   terminal.print(table(['XR', 'MACHINE', 'STATE', 'CHANGED', 'TOKEN'], rows));
-  const question = `Approve the change to ${counted(rows.length, 'machine')}? Each is then replaced, reinstalled or updated, as its onChange says.`;
+  const question = `Approve the change to ${counted(rows.length, 'machine')}${skipWaves ? ', without waiting for earlier waves' : ''}? Each is then replaced, reinstalled or updated, as its onChange says.`;
   if (!yes && !(await selection.confirm(question))) return false;
 
   // A token names one change. If the source is edited while the question waits, these tokens approve nothing.
   for (const { xr, tokens } of approvals) {
-    changeAnnotation(kubectl, xr, APPROVE_ANNOTATION, (current) =>
-      withItems(current, tokens, (item) => tokens.includes(item)),
-    );
+    for (const key of [APPROVE_ANNOTATION, ...(skipWaves ? [SKIP_WAVES_ANNOTATION] : [])])
+      changeAnnotation(kubectl, xr, key, (current) =>
+        withItems(current, tokens, (item) => tokens.includes(item)),
+      );
     terminal.print(`${describeObject(xr)} approved`);
   }
   return true;
 }
 
-export function approvalOf(member: FleetMember): XrApproval[] {
+export function approvalOf(member: FleetMember, { skipWaves }: Flags = {}): XrApproval[] {
   const outdated = outdatedMachines(member);
-  const awaiting = outdated.filter(({ token }) => token !== undefined);
+  const tokenOf = ({ token, waveToken }: OutdatedMachine) => token ?? (skipWaves ? waveToken : undefined);
+  const awaiting = outdated.filter((it) => tokenOf(it) !== undefined);
   if (!member.xr || awaiting.length === 0) return [];
 
   // A machine that is blocked asks for no token yet, but the same change has the same token, so it is shown too.
@@ -96,6 +101,6 @@ export function approvalOf(member: FleetMember): XrApproval[] {
       : machine;
   };
   const changes = new Set(awaiting.map(changeOf));
-  const tokens = [...new Set(awaiting.flatMap(({ token }) => token ?? []))];
+  const tokens = [...new Set(awaiting.flatMap((it) => tokenOf(it) ?? []))];
   return [{ xr: member.xr, tokens, machines: outdated.filter((it) => changes.has(changeOf(it))) }];
 }

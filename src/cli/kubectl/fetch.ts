@@ -1,7 +1,6 @@
 import { kindFinder } from '../../kinds/index.js';
 import { groupOf, kindOf, labelOf, nameOf, namespaceOf, nonEmpty, uidOf } from '../../model/object.js';
 import { isSet, type Value } from '../../model/value.js';
-import { BUDGET_LABEL } from '../../rollout/store/ticket.js';
 import { controllerOf, typeOf } from '../composed.js';
 import { boundXrOf } from '../status/fleet.js';
 import type { Terminal } from '../terminal.js';
@@ -84,14 +83,12 @@ export class FleetFetcher {
     );
     const [namespace] = namespaces;
     const roots = new Set(group.map(({ xr }) => labelOf(xr, COMPOSITE_LABEL) ?? nameOf(xr)));
-    const labels = [
-      roots.size > MAX_NAMES ? COMPOSITE_LABEL : `${COMPOSITE_LABEL} in (${[...roots].join(',')})`,
-      ...(type === 'ConfigMap' ? [BUDGET_LABEL] : []),
-    ];
+    const selector =
+      roots.size > MAX_NAMES ? COMPOSITE_LABEL : `${COMPOSITE_LABEL} in (${[...roots].join(',')})`;
     const scope =
       namespaces.size === 1 && namespace !== undefined ? namespaceFlag(namespace) : ['--all-namespaces'];
     try {
-      return this.kubectl.get(type, ...scope, `--selector=${labels.join(',')}`);
+      return this.kubectl.get(type, ...scope, `--selector=${selector}`);
     } catch (error) {
       // Whoever may see the machines need not be allowed to see the XR's networks and databases too.
       const isNeeded = group.some(
@@ -107,9 +104,8 @@ export class FleetFetcher {
 }
 
 function isTicketReference(reference: Value): boolean {
-  return (
-    kindOf(reference) === 'ConfigMap' && reference.at(['name']).text()?.startsWith('userdata-ticket') === true
-  );
+  const name = reference.at(['name']).text() ?? '';
+  return kindOf(reference) === 'ConfigMap' && /^userdata-(ticket|recreation)-/.test(name);
 }
 
 function mayBeMachine(reference: Value): boolean {

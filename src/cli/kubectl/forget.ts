@@ -1,3 +1,4 @@
+import { composedName } from '../../model/names.js';
 import { nameOf } from '../../model/object.js';
 import { isSet, type Path, type Value } from '../../model/value.js';
 import type { FleetMember } from '../status/fleet.js';
@@ -7,6 +8,7 @@ import { type Address, addressIn, addressOf, type Kubectl } from './kubectl.js';
 
 /** A composed Secret, or a resource that wraps one. */
 const SECRET_NAME = /^userdata(-[a-z0-9]+)*-[0-9a-f]{16}$/;
+const RECORD_NAME = /^userdata-(?:report|kept)-([0-9a-f]{16})$/;
 const OWN_CONDITION = /^UserData(Ready|Current|Stalled|Refreshed)$/;
 const MAX_ATTEMPTS = 5;
 
@@ -21,10 +23,10 @@ export function forgetFunction(kubectl: Kubectl, { xr, machines }: FleetMember):
   kubectl.runOn([...machines.values()].map(addressOf), 'patch', '--type=merge', `--patch=${reset}`);
 
   // The Secrets keep their owner, and so go when the XR does.
-  const machineNames = new Set([...machines.values()].map(nameOf));
-  const isSecret = (name = '') => SECRET_NAME.test(name) && !machineNames.has(name);
   const address = addressOf(xr);
-  removeItems(kubectl, address, crossplanePath(xr, 'resourceRefs'), (it) => isSecret(it.at(['name']).text()));
+  removeItems(kubectl, address, crossplanePath(xr, 'resourceRefs'), (it) =>
+    mustStay(it.at(['name']).text() ?? '', machines),
+  );
 
   // Crossplane never removes a condition, and copies to the claim those that the XR lists.
   const isOwn = (type: Value) => OWN_CONDITION.test(type.text() ?? '');
@@ -36,6 +38,17 @@ export function forgetFunction(kubectl: Kubectl, { xr, machines }: FleetMember):
     removeConditions(addressIn(claimRefOf(xr)));
   }
   removeConditions(address);
+}
+
+/**
+ * Whether a composed resource holds a machine's user data. It goes by the name, because the plugin reads no Secret.
+ * The XR's report and kept copy are left for Crossplane to delete: a report that nothing keeps true could hold up a
+ * wave for ever. A machine may be called `report` too, and then in doubt the Secret stays.
+ */
+export function mustStay(name: string, machines: FleetMember['machines']): boolean {
+  if (!SECRET_NAME.test(name) || [...machines.values()].some((it) => nameOf(it) === name)) return false;
+  const suffix = RECORD_NAME.exec(name)?.[1];
+  return suffix === undefined || [...machines.keys()].some((it) => composedName(it, suffix) === name);
 }
 
 /**

@@ -67,6 +67,7 @@ selecting('status', status)
 
 selecting('approve', approve)
   .description('approve the changes that await approval, after showing them')
+  .option('--skip-waves', 'also let them, and changes that await a wave, go ahead of the earlier waves')
   .option('-y, --yes', 'do not ask first');
 
 selecting('rebuild', rebuild)

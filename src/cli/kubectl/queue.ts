@@ -1,4 +1,3 @@
-import type { Entry } from '../../input/index.js';
 import { readComposite } from '../../model/composite.js';
 import { labelOf, namespaceOf, uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
@@ -6,13 +5,10 @@ import { BUDGET_LABEL, budgetOf } from '../../rollout/store/ticket.js';
 import { controllerOf, typeOf } from '../composed.js';
 import type { FleetMember } from '../status/fleet.js';
 import { standingsOf } from '../status/outdated.js';
-import type { OwnedTicket } from '../status/tickets.js';
+import { hasFailed, type OwnedTicket } from '../status/tickets.js';
 import type { Terminal } from '../terminal.js';
 import { isUsageError } from '../usage-error.js';
 import { addressIn, type Kubectl } from './kubectl.js';
-
-/** The reasons for which another XR's ticket can be the cause. */
-const HELD_UP = ['AwaitingTurn', 'Halted'];
 
 /** Fetches the tickets that other XRs have in a fleet's budgets. Those may be in any namespace. */
 export class QueueFetcher {
@@ -26,11 +22,19 @@ export class QueueFetcher {
   /** Those that a machine waits behind now, and those of deleted XRs, which every later rollout would wait behind. */
   ticketsAhead(fleet: readonly FleetMember[]): OwnedTicket[] {
     const xrs = fleet.flatMap(({ xr }) => xr ?? []);
-    const waiting = fleet.filter((it) => standingsOf(it).some(({ state }) => HELD_UP.includes(state)));
-    const awaited = new Set(waiting.flatMap(({ xr }) => (xr ? fleetBudgetOf(xr) : [])));
+    const budgetsWith = (state: string) =>
+      new Set(
+        fleet.flatMap((member) =>
+          member.xr && standingsOf(member).some((it) => it.state === state) ? fleetBudgetOf(member.xr) : [],
+        ),
+      );
+    const [queued, halted] = [budgetsWith('AwaitingTurn'), budgetsWith('Halted')];
+    const holdsUp = (ticket: Value) =>
+      (hasFailed(ticket) ? halted : queued).has(labelOf(ticket, BUDGET_LABEL) ?? '');
     const [uids, types] = [new Set(xrs.map(uidOf)), new Set(xrs.map(typeOf))];
 
-    const tickets = this.#list(new Set(xrs.map(fleetBudgetOf)), awaited.size > 0).flatMap((ticket) => {
+    const listed = this.#list(new Set(xrs.map(fleetBudgetOf)), queued.size + halted.size > 0);
+    const tickets = listed.flatMap((ticket) => {
       // The function does not count a ticket that no XR of its kind owns.
       const reference = controllerOf(ticket);
       const uid = reference?.at(['uid']).text() ?? '';
@@ -42,7 +46,7 @@ export class QueueFetcher {
         const owner = owners ? (owners.get(uid) ?? 'Deleted') : 'Unknown';
         return { ticket, owner };
       })
-      .filter(({ ticket, owner }) => owner === 'Deleted' || awaited.has(labelOf(ticket, BUDGET_LABEL) ?? ''));
+      .filter(({ ticket, owner }) => owner === 'Deleted' || holdsUp(ticket));
   }
 
   #list(budgets: ReadonlySet<string>, isAwaited: boolean): Value[] {
@@ -73,4 +77,4 @@ export class QueueFetcher {
 }
 
 /** Under `budget: Composite` all tickets are the XR's own, and this one has none. */
-const fleetBudgetOf = (xr: Value) => budgetOf({ budget: 'Fleet' } as Entry, readComposite(xr));
+const fleetBudgetOf = (xr: Value) => budgetOf({ budget: 'Fleet' }, readComposite(xr));

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { API_GROUP, READY_CONDITION } from '../../model/names.js';
 import { annotationOf, conditionOf, isTerminating } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
+import { readAnnotations } from '../../rollout/store/annotations.js';
 import { describeObject, typeOf } from '../composed.js';
 import { type FleetMember, readFleet } from '../status/fleet.js';
 import type { ExitCode, Terminal } from '../terminal.js';
@@ -23,6 +24,10 @@ const PAUSED_BY = `${API_GROUP}/removing-step`;
 const POLL_MS = 2000;
 /** With its circuit breaker open, an XR notices its pause only when its `ttl` has passed. */
 const PAUSE_MS = 300_000;
+
+/** A turn, or a new machine's verify hook, would be left half done. */
+const isBusy = ({ tickets, machines }: FleetMember) =>
+  tickets.size > 0 || [...machines.values()].some((it) => readAnnotations(it).state?.unverified);
 
 export async function removeStep(
   kubectl: Kubectl,
@@ -47,7 +52,7 @@ export async function removeStep(
     const fetcher = new FleetFetcher(kubectl, [type], {}, terminal);
     const fleet = readFleet([...xrs, ...fetcher.composedBy(xrs)]);
     if (fetcher.isPartial) throw new UsageError('a machine that cannot be listed would lose its user data.');
-    const busy = fleet.flatMap(({ xr, tickets }) => (xr && tickets.size > 0 ? describeObject(xr) : []));
+    const busy = fleet.filter(isBusy).flatMap(({ xr }) => (xr ? describeObject(xr) : []));
     if (busy.length === 0) return fleet;
     throw new UsageError(
       `a rollout is under way in ${listed(busy)}. Let it end first. If this command has paused XRs, --cancel resumes them.`,

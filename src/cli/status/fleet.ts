@@ -13,7 +13,7 @@ import { compareText } from '../../model/order.js';
 import { isSet, type Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
 import { isSuccessor } from '../../rollout/store/successor.js';
-import { isTicket } from '../../rollout/store/ticket.js';
+import { isTicket, readTicket } from '../../rollout/store/ticket.js';
 import { controllerOf, resourceNameOf } from '../composed.js';
 
 export interface ObjectName {
@@ -112,4 +112,19 @@ function isMachine(object: Value): boolean {
   return (
     annotations.unreadable ?? (annotations.hash ?? annotations.reinstall ?? annotations.state) !== undefined
   );
+}
+
+export interface Wave {
+  /** Undefined for the XRs that match no wave, which go last. */
+  readonly name: string | undefined;
+  readonly index: number;
+}
+
+/** All machines of an XR are in one wave. While a machine is gone, its ticket says which. */
+export function waveOf({ machines, tickets }: FleetMember): Wave {
+  const place = [
+    ...[...machines.values()].map((it) => readAnnotations(it).state),
+    ...[...tickets.values()].map((it) => readTicket('', it).ticket),
+  ].find((it) => it?.wave !== undefined);
+  return { name: place?.wave, index: Number(place?.waveIndex ?? Number.MAX_SAFE_INTEGER) };
 }

@@ -6,27 +6,35 @@ import { readAnnotations } from '../../rollout/store/annotations.js';
 import type { CurrentReason } from '../../rollout/report/status.js';
 import type { TurnStateName } from '../../rollout/report/turn-states.js';
 import { readTicket } from '../../rollout/store/ticket.js';
-import { type FleetMember, machineNames, type ObjectName } from './fleet.js';
+import { isPaused } from '../xr.js';
+import { type FleetMember, machineNames, type ObjectName, waveOf } from './fleet.js';
 
 export interface OutdatedMachine {
+  readonly wave: string | undefined;
   readonly xr: ObjectName | undefined;
   /** Undefined when the XR reports something that none of its machines shows, as when one was never created. */
   readonly machine: string | undefined;
-  /** During a turn, the turn's state. Otherwise a reason of UserDataCurrent. */
+  /** During a turn, the turn's state. Otherwise a reason of UserDataCurrent, or `FIRST_BOOT`. */
   readonly state: string;
   readonly inTurn: boolean;
   readonly since: string | undefined;
   readonly changed: readonly string[];
+  /** Given while its change awaits approval. */
   readonly token: string | undefined;
+  /** Given while its change awaits a wave. */
+  readonly waveToken: string | undefined;
   readonly next: string;
 }
+
+/** The state of a new machine that has yet to pass its verify hook. It has no turn. */
+export const FIRST_BOOT = 'Verifying';
 
 /** What a person should do, for each reason and for the states of a turn that say more than "wait". */
 const NEXT: Record<CurrentReason, string> & Partial<Record<TurnStateName | 'TicketUnreadable', string>> = {
   Blocked: `remove the cause in ${CURRENT_CONDITION}`,
   Replacing: 'wait',
   AwaitingApproval: 'kubectl userdata approve',
-  Halted: `see ${CURRENT_CONDITION}`,
+  Halted: 'see the cause below',
   AwaitingWave: 'wait for the earlier waves',
   AwaitingWindow: 'wait for the window',
   AwaitingTurn: 'wait for its turn',
@@ -51,7 +59,9 @@ export function standingsOf(member: FleetMember): OutdatedMachine[] {
 
 export function outdatedMachines(member: FleetMember): OutdatedMachine[] {
   const { name: xr, machines, tickets } = member;
+  const wave = waveOf(member).name;
   const isStalled = member.xr !== undefined && conditionStatus(member.xr, STALLED_CONDITION) === 'True';
+  const isAsleep = member.xr !== undefined && isPaused(member.xr);
   return machineNames(member).flatMap((machine) => {
     const object = machines.get(machine);
     const turn = turnOf(tickets.get(machine));
@@ -60,10 +70,16 @@ export function outdatedMachines(member: FleetMember): OutdatedMachine[] {
     const pending = object && readAnnotations(object).state?.pending;
     const changed = pending?.changed ?? [];
     // A machine that is being deleted is no longer written to, so it may still ask for a token that was given.
-    const token = object && isTerminating(object) ? undefined : pending?.token;
-    const otherwise = turn && isStalled ? `see ${STALLED_CONDITION} below` : nextFor(state);
-    const next = token === undefined ? otherwise : NEXT.AwaitingApproval;
-    return { xr, machine, state, inTurn: turn !== undefined, since, changed, token, next };
+    const { token, waveToken } = (object && !isTerminating(object) ? pending : undefined) ?? {};
+    const inTurn = turn !== undefined;
+    const next = () => {
+      if (isAsleep) return `resume its XR, which is paused${inTurn ? ' and still has the turn' : ''}`;
+      if (token !== undefined) return NEXT.AwaitingApproval;
+      return isStalled && (inTurn || state === FIRST_BOOT)
+        ? `see ${STALLED_CONDITION} below`
+        : nextFor(state);
+    };
+    return { wave, xr, machine, state, inTurn, since, changed, token, waveToken, next: next() };
   });
 }
 
@@ -88,14 +104,16 @@ function standingOf(machine: Value): Standing | undefined {
     return { state: 'Replacing', since: machine.at(['metadata', 'deletionTimestamp']).text() };
   const annotations = readAnnotations(machine);
   if (annotations.unreadable) return { state: 'Blocked' };
-  return (
-    annotations.state?.pending ??
-    (annotations.reinstall === undefined ? undefined : { state: 'ReinstallRequired' })
-  );
+  if (annotations.state?.pending) return annotations.state.pending;
+  if (annotations.reinstall !== undefined) return { state: 'ReinstallRequired' };
+  return annotations.state?.unverified
+    ? { state: FIRST_BOOT, since: machine.at(['metadata', 'creationTimestamp']).text() }
+    : undefined;
 }
 
 /** What the XR's condition reports, if no machine that was found accounts for it. */
-function unexplained({ name, xr }: FleetMember, outdated: readonly OutdatedMachine[]): OutdatedMachine[] {
+function unexplained(member: FleetMember, outdated: readonly OutdatedMachine[]): OutdatedMachine[] {
+  const { name, xr } = member;
   const condition = xr && conditionOf(xr, CURRENT_CONDITION);
   if (!condition || condition.at(['status']).text() === 'True') return [];
   const state = condition.at(['reason']).text() ?? '';
@@ -104,6 +122,7 @@ function unexplained({ name, xr }: FleetMember, outdated: readonly OutdatedMachi
   if (outdated.some((it) => it.state === state || it.inTurn || !mustShow)) return [];
   return [
     {
+      wave: waveOf(member).name,
       xr: name,
       machine: undefined,
       state,
@@ -111,6 +130,7 @@ function unexplained({ name, xr }: FleetMember, outdated: readonly OutdatedMachi
       since: undefined,
       changed: [],
       token: undefined,
+      waveToken: undefined,
       next: nextFor(state),
     },
   ];

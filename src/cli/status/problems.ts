@@ -36,7 +36,10 @@ export function problemsOf(xr: Value): XrProblem[] {
     ...problem('Synced', (status) => status === 'False'),
     ...problem(READY_CONDITION, (status) => status === 'False'),
     ...stalls,
-    ...problem(CURRENT_CONDITION, (_, reason) => reason === 'Blocked' && stalls.length === 0),
+    ...problem(
+      CURRENT_CONDITION,
+      (_, reason) => reason === 'Halted' || (reason === 'Blocked' && stalls.length === 0),
+    ),
   ];
 }
 

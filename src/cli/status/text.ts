@@ -4,21 +4,27 @@ import { formatName } from './fleet.js';
 import type { ListedMachine } from './inventory.js';
 import type { OutdatedMachine } from './outdated.js';
 import type { Advice, XrProblem } from './problems.js';
-import type { FleetReport } from './report.js';
+import type { FleetReport, WaveReport } from './report.js';
 import type { TicketAhead } from './tickets.js';
 
 /** A progress line, a table of what is not current, and a paragraph on each thing that needs a person. */
 export function statusText(report: FleetReport, now: number): string {
-  const { machines, current, all = [], outdated, problems, tickets } = report;
+  const { machines, current, waves, all = [], outdated, problems, tickets } = report;
   return [
     machines > 0
       ? `${current} of ${machines} current`
       : 'No machines were found, so this shows only what the XRs report.',
+    ...(waves.length > 0 ? [waveTable(waves)] : []),
     ...(all.length > 0 ? [inventoryTable(all)] : []),
     ...(outdated.length > 0 ? [outdatedTable(outdated, now)] : []),
     ...problemParagraphs(problems),
     ...tickets.map((ticket) => ticketParagraph(ticket, now)),
   ].join('\n\n');
+}
+
+function waveTable(waves: readonly WaveReport[]): string {
+  const rows = waves.map((it) => [it.name, `${it.current} of ${it.machines}`, it.waitingFor]);
+  return table(['WAVE', 'CURRENT', 'WAITING FOR'], rows);
 }
 
 function inventoryTable(machines: readonly ListedMachine[]): string {
@@ -28,7 +34,7 @@ function inventoryTable(machines: readonly ListedMachine[]): string {
     state,
     parts.map(({ name, version }) => `${name}=${version}`).join(', '),
   ]);
-  return table(['XR', 'MACHINE', 'STATE', 'RUNS'], rows);
+  return byWave(machines, ['XR', 'MACHINE', 'STATE', 'RUNS'], rows);
 }
 
 function outdatedTable(machines: readonly OutdatedMachine[], now: number): string {
@@ -40,7 +46,20 @@ function outdatedTable(machines: readonly OutdatedMachine[], now: number): strin
     changed.join(', '),
     next,
   ]);
-  return table(['XR', 'MACHINE', 'STATE', 'FOR', 'CHANGED', 'NEXT'], rows);
+  return byWave(machines, ['XR', 'MACHINE', 'STATE', 'FOR', 'CHANGED', 'NEXT'], rows);
+}
+
+/** A table with a row for each machine, and a column for its wave if any is in one. */
+function byWave(
+  machines: readonly { wave: string | undefined }[],
+  head: string[],
+  rows: (string | undefined)[][],
+): string {
+  if (machines.every(({ wave }) => wave === undefined)) return table(head, rows);
+  return table(
+    ['WAVE', ...head],
+    rows.map((row, index) => [machines[index]?.wave, ...row]),
+  );
 }
 
 /** One cause often reaches a whole fleet, so XRs that say the same share a paragraph. */
@@ -63,12 +82,12 @@ const XR_STATES = {
 };
 
 function ticketParagraph(
-  { ticket, xr, xrState, machine, state, since, commands }: TicketAhead,
+  { ticket, xr, xrState, machine, state, since, failed, commands }: TicketAhead,
   now: number,
 ): string {
   const waited = since && age(now - Date.parse(since));
   return paragraph(
-    `The ticket ${formatName(ticket)} has a place in these XRs' budget.`,
+    `The ticket ${formatName(ticket)} ${failed ? 'records a failed turn, which halts the same change in these XRs' : "has a place in these XRs' budget"}.`,
     [
       `It is for ${machine ?? 'a machine'} of ${xr ?? 'another XR'}${XR_STATES[xrState]}. Its state is ${state ?? 'unknown'}${waited ? `, for ${waited} now` : ''}.`,
     ],

@@ -63,7 +63,15 @@ const stateSchema = z.object({
   waveIndex: z.number().optional(),
   /** Why an outdated machine is still outdated. It is for `status` to show, and decides nothing. */
   pending: z
-    .object({ state: z.string(), since: z.string(), changed: names, token: z.string().optional() })
+    .object({
+      state: z.string(),
+      since: z.string(),
+      changed: names,
+      /** The token that approves the change, while it awaits that. */
+      token: z.string().optional(),
+      /** The token that lets it skip the waves, while it awaits one. */
+      waveToken: z.string().optional(),
+    })
     .optional(),
 });
 

@@ -57,6 +57,9 @@ const dataSchema = z.object({
   /** The state that the turn is in, and since when. They are for reports, and no step depends on them. */
   state: z.string().optional(),
   since: z.iso.datetime().optional(),
+  /** The machine's wave and that wave's place in the order, for `status` to show while the machine is gone. */
+  wave: z.string().optional(),
+  waveIndex: count.optional(),
 
   /** What the successor needs to know once the machine is gone: its hash, and its optional parts and values. */
   hash: z.string().optional(),
@@ -175,8 +178,14 @@ export function identityOf(object: Value): ObjectIdentity {
 
 /** The fields of a ticket that say which object it is for, and what that object was built with. */
 export function machineFields(machine: Value, annotations: MachineAnnotations) {
-  const { written = '', rebuild } = stateOf(annotations);
-  return { ...identityOf(machine), written, rebuild: rebuild?.join() };
+  const { written = '', rebuild, wave, waveIndex } = stateOf(annotations);
+  return {
+    ...identityOf(machine),
+    written,
+    rebuild: rebuild?.join(),
+    wave,
+    waveIndex: waveIndex?.toString(),
+  };
 }
 
 /** Records which state a turn is in, and since when. */

@@ -1,4 +1,4 @@
-// Writes the files that follow from the input's schema.
+// Writes the files, and the parts of the manual, that follow from the code.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { generatedFiles } from './generate/index.js';

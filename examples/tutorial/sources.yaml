@@ -5,5 +5,5 @@ metadata:
   namespace: tutorial
 data:
   userdata: |
-    #cloud-config
-    packages: [nginx]
+    #!/bin/sh
+    echo "Booted with version 1"

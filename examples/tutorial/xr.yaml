@@ -1,9 +1,6 @@
 apiVersion: example.org/v1
-kind: XServer
+kind: Website
 metadata:
   name: demo
   namespace: tutorial
-spec:
-  crossplane:
-    compositionRef: {name: tutorial}
-  userdataConfigMapRef: {name: boot}
+spec: {}

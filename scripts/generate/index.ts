@@ -7,6 +7,7 @@ import { editorSchemaOf } from './editor-schema.js';
 import { withKindsTable } from './kinds-table.js';
 import { referencePageOf } from './reference-page.js';
 import { jsonSchemaOf } from './schema.js';
+import { withTurnSteps } from './turn-steps.js';
 
 const NOTICE = 'Generated from src/input by `npm run generate`. Do not edit.';
 
@@ -20,6 +21,7 @@ export function generatedFiles(): Record<string, string> {
     // `crossplane xpkg build` reads only the YAML files under package/.
     'package/input.schema.json': `${JSON.stringify({ $comment: NOTICE, ...editorSchemaOf(input) }, null, 2)}\n`,
     'docs/reference/input.md': `<!-- ${NOTICE} -->\n\n${referencePageOf(input)}`,
+    'docs/rollouts.md': withTurnSteps(readFileSync('docs/rollouts.md', 'utf8')),
     'docs/reference/kinds.md': withKindsTable(readFileSync('docs/reference/kinds.md', 'utf8')),
   };
 }

@@ -2,7 +2,7 @@ import { KINDS, type Kind } from '../../src/kinds/index.js';
 import { formatFieldPath } from '../../src/model/field-path.js';
 import { isAlwaysWritten, unsupportedOnChange } from '../../src/rollout/change/policy.js';
 import { valueOf } from '../../src/server/wire/index.js';
-import { code, markdownTable } from './markdown.js';
+import { code, markdownTable, withGenerated } from './markdown.js';
 
 /** What `npm run test:real` runs, by the title of the kind. */
 const RUN: Readonly<Record<string, string>> = {
@@ -33,14 +33,11 @@ const ENCODINGS = {
 const UNITS = { Field: '', Base64: ' as base64', Content: ' before base64' };
 
 const HEAD = ['Kind', 'Group', 'Field', 'Encoding', 'Limit in bytes', 'A write', '`onChange`', 'Controller'];
-const GENERATED = /(?<=<!-- prettier-ignore-start -->\n).*(?=<!-- prettier-ignore-end -->)/s;
 
 /** The kinds page, with the table between its two prettier-ignore comments brought up to date. */
 export function withKindsTable(page: string): string {
-  const notice = '<!-- Generated from src/kinds by `npm run generate`. Do not edit. -->';
-  if (!GENERATED.test(page)) throw new Error('The kinds page has no place for its table.');
   const kinds = KINDS.toSorted((a, b) => a.title.localeCompare(b.title, 'en'));
-  return page.replace(GENERATED, () => `${notice}\n\n${markdownTable(HEAD, kinds.map(rowOf))}\n`);
+  return withGenerated(page, 'src/kinds', markdownTable(HEAD, kinds.map(rowOf)));
 }
 
 function rowOf(kind: Kind): string[] {

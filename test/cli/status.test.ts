@@ -2,7 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import { approvalOf } from '../../src/cli/kubectl/approve.js';
 import { readFleet } from '../../src/cli/status/fleet.js';
 import { jsonValue } from '../../src/model/json-value.js';
-import { blocksOf } from '../docs/pages.js';
+import { blockWith } from '../docs/pages.js';
 import { GROUP, stepOf } from '../fake-cluster/world.js';
 import { kindRow, machineOf } from '../support/kinds/machines.js';
 import { fleet } from './fleet.js';
@@ -21,7 +21,7 @@ test('a rollout in progress looks as the manual shows it', async () => {
   await change();
   await wait(5);
   await wait(3);
-  expect(await status()).toEqual({ status: 0, stdout: blocksOf('docs/status.md', 'text')[0], stderr: '' });
+  expect(await status()).toEqual({ status: 0, stdout: blockWith('text', 'AwaitingTurn'), stderr: '' });
   expect(await report()).toMatchObject({
     machines: 3,
     current: 1,

@@ -1,10 +1,10 @@
-// Runs the commands that the pages on the command line show.
+// Runs the manual's commands that need no cluster.
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { folderMaker, runCommand } from '../cli/run.js';
-import { blocksOf } from './pages.js';
+import { blocksOf, blockWith, PAGES } from './pages.js';
 
 const folderOf = folderMaker();
 const folderWithProgram = folderOf({});
@@ -22,8 +22,10 @@ function shell(commands: string, files = {}) {
   return { status, stdout };
 }
 
-test.each(['check', 'preview', 'gitops'])('the commands in %s.md print what it shows', (page) => {
-  const lines = blocksOf(`docs/${page}.md`, 'console')[0].split(/^/m);
+const sessions = PAGES.flatMap((page) => blocksOf(page, 'console').map((session) => ({ page, session })));
+
+test.each(sessions)('the commands in $page print what it shows', ({ session }) => {
+  const lines = session.split(/^/m);
   const commands = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
   expect(shell(commands.join(''))).toEqual({
     status: 0,
@@ -33,15 +35,15 @@ test.each(['check', 'preview', 'gitops'])('the commands in %s.md print what it s
 
 test('the command for CI fails on a warning, with an annotation', () => {
   expect(
-    shell(blocksOf('docs/check.md', 'sh')[0], { 'vm/boot.yaml': '#cloud-config\npakages: []\n' }),
+    shell(blockWith('sh', '--output github'), { 'vm/boot.yaml': '#cloud-config\npakages: []\n' }),
   ).toEqual({
     status: 1,
     stdout: expect.stringMatching(/^::error file=vm\/boot.yaml,line=2,col=1::/),
   });
 });
 
-test("the GitOps page's token approves its edit, and no other", async () => {
-  const input = blocksOf('docs/gitops.md', 'yaml').find((block) => block.includes('approve:'));
+test("the manual's source token approves its edit, and no other", async () => {
+  const input = blockWith('yaml', 'approve:');
   const machine = {
     apiVersion: 'compute.openstack.m.crossplane.io/v1alpha1',
     kind: 'InstanceV2',

@@ -5,7 +5,7 @@ import { parse } from 'yaml';
 import { sourceToken } from '../../src/content/index.js';
 import { contentOf } from '../content/recipes.js';
 
-const page = readFileSync('docs/hash.md', 'utf8');
+const page = readFileSync('docs/reference/formats.md', 'utf8');
 const block = (language: string, number = 1) => page.split(`\`\`\`${language}\n`)[number].split('```')[0];
 const [stated] = /v1:[\da-f]{64}/.exec(page);
 

@@ -1,14 +1,17 @@
 // Holds the manual to the product.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import { parseInput } from '../../src/input/index.js';
+import { PROBLEM_REASONS } from '../../src/model/problem.js';
+import { STALL_REASONS } from '../../src/rollout/report/stall.js';
+import { CURRENT_REASONS } from '../../src/rollout/report/status.js';
 import { valueOf } from '../../src/server/wire/index.js';
-import { functionUserdata, runCommand } from '../cli/run.js';
+import { runCommand } from '../cli/run.js';
 import { readYaml, readYamlFile } from '../support/examples.js';
 import type { Body } from '../support/wire.js';
-import { blocksOf, PAGES, read } from './pages.js';
+import { blocksOf, blockWith, MANUAL, PAGES, read } from './pages.js';
 
 function inputsIn(value: Body): Body[] {
   if (typeof value !== 'object' || value === null) return [];
@@ -24,66 +27,69 @@ test.each(inputs)('an input in $page is valid', ({ input }) => {
   expect(parseInput(valueOf(input))).toMatchObject({ apiVersion: input.apiVersion, kind: 'Input' });
 });
 
+const anchorsOf = (path: string) =>
+  [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+const exists = (path: string, anchor?: string) =>
+  existsSync(path) && (!anchor || anchorsOf(path).includes(anchor));
+
 test.each(PAGES)('the links in %s lead somewhere', (page) => {
-  const anchorsOf = (path: string) =>
-    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
-    const path = file ? join(dirname(page), file) : page;
-    return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
-  });
+  const broken = [...read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].filter(
+    ([, file, anchor]) => !exists(file ? join(dirname(page), file) : page, anchor),
+  );
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-const INSTALL_LINES = blocksOf('docs/install.md', 'sh').join('').split('\n');
+test('every page that a file outside the manual names exists, with its heading', () => {
+  const files = ['src', 'deploy', 'examples', 'scripts', 'test'].flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  );
+  const links = files
+    .filter((file) => /\.(ts|yaml|sh)$/.test(file))
+    .flatMap((file) => [...read(file).matchAll(/(?<![\w/])(docs\/[\w/-]+\.md)(?:#([\w-]+))?/g)]);
+  expect(links).not.toEqual([]);
+  expect(links.filter(([, path, anchor]) => !exists(path, anchor)).map(([link]) => link)).toEqual([]);
+});
+
+test.each([...PROBLEM_REASONS, ...Object.keys(CURRENT_REASONS), ...STALL_REASONS])(
+  'the reason %s can be looked up',
+  (reason) => expect(read('docs/operations.md')).toContain(`| \`${reason}\` `),
+);
+
+test("the manual gives the schema that the examples' XRD has", () => {
+  const [{ spec }] = readYamlFile('examples/definitions.yaml');
+  expect(spec.versions[0].schema.openAPIV3Schema.properties.spec.properties).toMatchObject(
+    readYaml(blockWith('yaml', '&reference'))[0],
+  );
+});
 
 describe('the README', () => {
   const [tryIt, install] = blocksOf('README.md', 'sh');
-  const [, preview] = blocksOf('README.md', 'text');
-  const [, schema, objects] = blocksOf('README.md', 'yaml');
 
   test('shows what its first command prints', () => {
     const output = execFileSync('bash', ['--norc', '-ec', tryIt.split('\n')[0].replace('npm ci && ', '')], {
       encoding: 'utf8',
     });
-    expect(output).toBe(preview);
+    expect(output).toBe(blocksOf('README.md', 'text')[0]);
   });
 
   test('installs by commands that the real tests run from the install page', () => {
-    expect(INSTALL_LINES).toEqual(expect.arrayContaining(install.split('\n')));
-  });
-
-  test("gives the schema that the examples' XRD has", () => {
-    const [{ spec }] = readYamlFile('examples/definitions.yaml');
-    expect(spec.versions[0].schema.openAPIV3Schema.properties.spec.properties).toMatchObject(
-      readYaml(schema)[0],
-    );
-  });
-
-  test('has a Secret and an XR that give a machine its user data', () => {
-    const { stdout } = functionUserdata(
-      ['preview', '-', 'examples/openstack/composition.yaml', '-o', 'yaml'],
-      objects,
-    );
-    expect(readYaml(stdout)[0].spec.forProvider.userData).toBe('#cloud-config\npackages: [nginx]\n');
+    const lines = blocksOf('docs/install.md', 'sh').join('').split('\n');
+    expect(lines).toEqual(expect.arrayContaining(install.split('\n')));
   });
 
   test('links to every page', () => {
-    expect(PAGES.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
+    expect(MANUAL.slice(1).filter((page) => !read('README.md').includes(`](${page})`))).toEqual([]);
   });
 });
 
 describe('the tutorial', () => {
   const folder = 'examples/tutorial';
-
-  test('installs by commands that the real tests run from the install page', () => {
-    const install = blocksOf('docs/tutorial.md', 'sh').slice(0, 3).join('');
-    expect(INSTALL_LINES).toEqual(expect.arrayContaining(install.split('\n')));
-  });
 
   test('shows the input that its Composition has', () => {
     expect(readYaml(blocksOf('docs/tutorial.md', 'yaml')[0])).toEqual(
@@ -91,7 +97,7 @@ describe('the tutorial', () => {
     );
   });
 
-  test.each(['check', 'preview'])('has files that pass %s', async (command) => {
-    expect(await runCommand([command, folder])).toMatchObject({ status: 0 });
+  test('has files that pass check', async () => {
+    expect(await runCommand(['check', '--strict', folder])).toMatchObject({ status: 0 });
   });
 });

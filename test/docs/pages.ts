@@ -1,10 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-const MANUAL = readdirSync('docs', { recursive: true, encoding: 'utf8' })
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => `docs/${name}`);
+const pagesIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `${folder}/${name}`);
 
-export const PAGES = ['README.md', 'CONTRIBUTING.md', 'examples/README.md', ...MANUAL];
+export const MANUAL = ['README.md', ...pagesIn('docs')];
+
+export const PAGES = [
+  ...MANUAL,
+  'CHANGELOG.md',
+  'CONTRIBUTING.md',
+  ...pagesIn('examples'),
+  ...pagesIn('test'),
+];
 
 export const read = (page: string) => readFileSync(page, 'utf8');
 

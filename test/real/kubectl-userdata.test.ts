@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { expect } from '@jest/globals';
-import { blocksOf } from '../docs/pages.js';
+import { blockWith } from '../docs/pages.js';
 import { eventually } from './support/eventually.js';
 import { configMap, paused, resourceName } from './support/manifests.js';
 import { pluginOnSharedCluster } from './support/plugin.js';
@@ -89,9 +89,7 @@ scenario(
     expect(watched.stdout).not.toContain('echo');
 
     // The manual's way without the plugin gives the same report.
-    const [command] = blocksOf('docs/status.md', 'sh').filter((block) =>
-      block.includes('function-userdata status'),
-    );
+    const command = blockWith('sh', 'function-userdata status');
     const piped = command
       .replace('xservers,instancev2s', 'xplugin,instancev2s.compute.openstack.m.crossplane.io')
       .replace('-n team-a', '-n xplugin-a');

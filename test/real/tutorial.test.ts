@@ -1,55 +1,68 @@
-// Follows the tutorial on real Crossplane, with a stand-in for the provider. Its first step is the install page's.
-import { beforeAll, expect, test } from '@jest/globals';
+// Runs the tutorial's own commands on real Crossplane, and holds their output to what the page shows.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from '@jest/globals';
 import { blocksOf } from '../docs/pages.js';
+import { startCluster } from './support/cluster.js';
 import { withCommands } from './support/commands.js';
-import { resourceName } from './support/manifests.js';
-import { run } from './support/processes.js';
-import { projectRoot } from './support/programs.js';
-import { startProvider } from './support/provider.js';
-import { type SharedCluster, sharedCluster } from './support/shared.js';
+import type { Kube } from './support/kube.js';
+import { ref } from './support/manifests.js';
+import { attempt, Group } from './support/processes.js';
+import { scratchFolder } from './support/sandbox.js';
+import { startScriptPods } from './support/script-pods.js';
 
 const PAGE = 'docs/tutorial.md';
-const instance = { apiVersion: 'compute.openstack.m.crossplane.io/v1alpha1', kind: 'InstanceV2' };
-const withoutAges = (status: string) => status.replaceAll(/ \d+[sm] +/g, ' ');
+const functionType = { apiVersion: 'pkg.crossplane.io/v1', kind: 'Function' };
 
-let cluster: SharedCluster;
-beforeAll(async () => {
-  cluster = await sharedCluster(2);
-});
+const withoutAges = (output: string) => output.replaceAll(/ +(\d+[sm])+ +/g, ' ').replaceAll(/ +/g, ' ');
 
-test('the tutorial replaces each server only after approval, and after the one before it is verified', async () => {
-  // The first three blocks install.
-  const [, , , look, create, edit, approve, verifyFirst, verifySecond, cleanUp, ...unread] = blocksOf(
-    PAGE,
-    'sh',
-  );
-  expect(unread).toEqual([]);
+const running = new Group();
+afterAll(() => running.stop());
 
-  const env = withCommands(cluster.env);
-  const shell = (commands: string, stdin?: string) =>
-    run('bash', ['--norc', '-o', 'pipefail', '-ec', commands], { env, cwd: projectRoot, stdin });
+/** A clone's tutorial folder, in which function-go-templating is the package that the cluster can reach. */
+async function cloneFor(kube: Kube) {
+  const clone = scratchFolder('clone');
+  cpSync('examples/tutorial', join(clone, 'examples/tutorial'), { recursive: true });
+  const setup = join(clone, 'examples/tutorial/setup.yaml');
+  const { spec } = await kube.get(ref(functionType, 'function-go-templating'));
+  writeFileSync(setup, readFileSync(setup, 'utf8').replace(/(?<=package: ).*/, spec.package));
+  return clone;
+}
 
-  const provider = await startProvider(cluster.kube, [instance], { namespace: 'tutorial' });
-  const packages = () =>
-    Object.fromEntries(
-      provider.machines().map((it) => [resourceName(it), /\[(.*)\]/.exec(it.spec.forProvider.userData)[1]]),
+test('the tutorial delivers, rolls out an edit, halts a bad one at one machine, and reverts it', async () => {
+  // A cluster of its own, with no machine CRDs and Crossplane's default flags, is what a reader has.
+  const cluster = running.add(await startCluster(2, [], { loadCrds: async () => undefined }));
+  await Promise.all([cluster.install('function-userdata'), cluster.install('function-go-templating')]);
+  const pods = running.add(await startScriptPods(cluster.kube, 'tutorial'));
+  const options = { env: withCommands(cluster.env), cwd: await cloneFor(cluster.kube) };
+
+  const [prepare, deliver, edit, spoil, look, revert, cleanUp, ...unrun] = blocksOf(PAGE, 'sh');
+  const [delivered, edited, halted, untouched, reverted, ...unseen] = blocksOf(PAGE, 'text');
+  expect([...unrun, ...unseen]).toEqual([]);
+
+  async function follow(commands: string, shown = '', status = 0) {
+    const result = await attempt(
+      'bash',
+      ['--norc', '-o', 'pipefail', '-ec', `exec 2>&1\n${commands}`],
+      options,
     );
-  try {
-    expect((await shell(look)).match(/would be created/g)).toHaveLength(2);
-    await shell(create);
-    expect(withoutAges(await shell(edit))).toContain(withoutAges(blocksOf(PAGE, 'text')[0]));
-    expect(packages()).toEqual({ 'web-0': 'nginx', 'web-1': 'nginx' });
-
-    await shell(approve, 'y\n');
-    expect(packages()).toEqual({ 'web-0': 'apache2', 'web-1': 'nginx' });
-    await shell(verifyFirst);
-    expect(await shell(verifySecond)).toMatch(/2 of 2 current\n$/);
-    expect(packages()).toEqual({ 'web-0': 'apache2', 'web-1': 'apache2' });
-    expect(provider.history().deleted.map(resourceName)).toEqual(['web-0', 'web-1']);
-
-    await shell(cleanUp);
-    expect(provider.machines()).toEqual([]);
-  } finally {
-    await provider.stop();
+    expect({ status: result.status, output: withoutAges(result.stdout) }).toEqual({
+      status,
+      output: expect.stringContaining(withoutAges(shown)),
+    });
   }
+
+  await follow(prepare);
+  await follow(deliver, delivered);
+  await follow(edit, edited);
+  expect(pods.started().slice(3)).toEqual(['web-0', 'web-1', 'web-2']);
+
+  // `status` exits 1 when a turn is stalled.
+  await follow(spoil, halted, 1);
+  await follow(look, untouched);
+  await follow(revert, reverted);
+  expect(pods.started().slice(6)).toEqual(['web-0', 'web-0']);
+
+  await follow(cleanUp);
+  expect(await cluster.kube.list({ apiVersion: 'v1', kind: 'Pod' })).toEqual([]);
 });

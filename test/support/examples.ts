@@ -73,6 +73,7 @@ export const EXAMPLE_GUESTS: Record<string, Record<string, Body>> = {
   replace: { 'worker-0': web, 'worker-1': web },
   template: { 'web-1': filled(1), 'web-2': filled(2) },
   'vm-operator': { vm: { userData: '#cloud-config\nusers:\n- default\n- name: from-configmap\n' } },
+  waves: { server: { userData: expect.stringMatching(/name: probe[^]*packages: \[nginx\]/) } },
   'wrapped-object': { vm: web },
 };
 

@@ -18,7 +18,7 @@ export async function delayDeletion(kube: Kube, object: Manifest) {
  * Deletes a machine that has no turn, and waits until its XR reports that.
  *
  * A reconcile that is under way when the object goes would create it again with its old content, as
- * docs/architecture.md explains. So the object is kept until the XR is paused, and the XR is resumed once it has gone.
+ * docs/design.md explains. So the object is kept until the XR is paused, and the XR is resumed once it has gone.
  */
 export async function deleteByHand(kube: Kube, xr: Manifest, machine: Manifest) {
   const letGo = await delayDeletion(kube, machine);

@@ -1,12 +1,11 @@
 import { limitWork } from '../content/index.js';
 import type { Entry } from '../input/index.js';
 import { CHANNELS } from '../model/channel.js';
-import { revisionOf } from '../model/composite.js';
 import { uidOf } from '../model/object.js';
 import { attempt, Problem } from '../model/problem.js';
 import type { Content, Recipe } from '../model/recipe.js';
 import { keysFor, needsReportForKey } from '../rollout/change/identity.js';
-import { digestOfEntry } from '../rollout/change/versions.js';
+import { compositionFacts } from '../rollout/change/versions.js';
 import type { DesiredContent, ReconcileContext, UnknownContent } from '../rollout/machine.js';
 import { opaqueHash } from '../rollout/store/opaque.js';
 import { unsupportedProbe } from '../rollout/turn/cloud-init-job.js';
@@ -68,8 +67,9 @@ export class ContentResolver {
     if (refused) return refused;
     if (needsReportForKey(machine.kind, entry) && !own.report && !composite.local && composesNamespaced())
       return NO_KEY_YET;
-    const composition = { entry: digestOfEntry(entry), revision: revisionOf(composite) };
-    const prepared = this.#prepared.get(resolved) ?? this.prepare(machine, resolved, composition);
+    const prepared =
+      this.#prepared.get(resolved) ??
+      this.prepare(machine, resolved, compositionFacts(entry, resolved, composite));
     this.#prepared.set(resolved, prepared);
     return prepared instanceof Problem
       ? prepared

@@ -8,6 +8,15 @@ import type { MachineAnnotations } from './store/annotations.js';
 import type { OwnResources } from './store/own-resources.js';
 import type { Lists } from './fleet/lists.js';
 
+/** What content depends on besides its parts and values. */
+export interface CompositionFacts {
+  /** A digest of what the machine's entry says about content. */
+  readonly entry: string;
+  readonly revision: string;
+  /** The optional sources that every XR shares, and whether each exists. */
+  readonly optional: [id: string, exists: boolean][];
+}
+
 /** The user data that a machine should have, checked and ready to deliver. */
 export interface DesiredContent extends Resolved {
   readonly status: 'Resolved';
@@ -17,8 +26,7 @@ export interface DesiredContent extends Resolved {
   /** The keys that hide its hash and digests, and the name of its Secret, if those must be hidden. */
   readonly key: string | undefined;
   readonly nameKey: string | undefined;
-  /** What the Composition was like: a digest of the machine's entry, and the revision's name. */
-  readonly composition: { readonly entry: string; readonly revision: string };
+  readonly composition: CompositionFacts;
 }
 
 /**
@@ -80,7 +88,7 @@ export interface ReconcileContext {
   readonly prepare: (
     machine: Machine,
     resolved: Resolved,
-    composition: DesiredContent['composition'],
+    composition: CompositionFacts,
   ) => DesiredContent | Problem;
   /** Whether a resource is of any kind that takes user data, managed here or not. */
   readonly isMachine: (resource: Value) => boolean;

@@ -5,7 +5,7 @@ import { ownFailure } from './fleet/failures.js';
 import { firstClosedGate, whyHeld, type Candidate } from './fleet/gates.js';
 import { queueForTurn } from './fleet/queue.js';
 import { Siblings } from './fleet/siblings.js';
-import { groupsOf } from './kept/keep.js';
+import { groupsOf, type Grouped } from './kept/keep.js';
 import { withAllowedContent } from './kept/new-machines.js';
 import type { ReconcileContext } from './machine.js';
 import { admittedTicket } from './store/own-resources.js';
@@ -29,9 +29,8 @@ export function schedule(planned: readonly Planned[], context: ReconcileContext)
   // Most reconciles have no turn to give, and so need not know how the machines are.
   const once = new Memo<'siblings', Siblings>();
   const siblings = () => once.get('siblings', () => new Siblings(planned, context.own));
-  const groups = new Map(
-    groupsOf(planned, context).flatMap((group) => group.map((it) => [it, group] as const)),
-  );
+  const groups = groupsOf(planned, context);
+  const grouped = new Map(groups.flatMap((group) => group.map((it) => [it, { group, groups }] as const)));
   const failures: ReturnType<typeof ownFailure>[] = [];
   const joined = new Map<string, number>();
 
@@ -43,7 +42,7 @@ export function schedule(planned: readonly Planned[], context: ReconcileContext)
   return planned
     .toSorted((a, b) => rank(a) - rank(b))
     .map((it) => {
-      const { machine, plan } = allowed({ ...it, siblings, failures, context }, groups.get(it));
+      const { machine, plan } = allowed({ ...it, siblings, failures, context }, grouped.get(it));
       const { next, stage } = decide({ machine, plan, siblings, failures, context }, joined);
       if (next.outOfService) siblings().markDown(it.machine);
       if (next.ticket?.failed) failures.push(ownFailure(it, next.ticket, context));
@@ -53,7 +52,7 @@ export function schedule(planned: readonly Planned[], context: ReconcileContext)
 }
 
 /** Takes from a plan whatever a halt, a failure or an earlier wave holds back. */
-function allowed(candidate: Candidate, group: readonly Planned[] | undefined): Planned {
+function allowed(candidate: Candidate, group: Grouped | undefined): Planned {
   const { machine, plan, context } = candidate;
   const { unchanged, change, approval } = plan;
   if (!unchanged || !change)
@@ -71,7 +70,7 @@ function decide(candidate: Candidate, joined: Map<string, number>): Pick<Schedul
 
   if (observed?.ticket?.phase === 'Admitted') {
     const turn = { machine, plan, context, ticket: observed.ticket, ticketObject: observed.object };
-    if (!isTurn(turn.ticket)) return { next: advance(turn) };
+    if (!isTurn(turn.ticket)) return { next: beginRecreation(turn, context) ?? advance(turn) };
     const wait = plan.disruption && !hasStarted(turn.ticket) ? firstClosedGate(candidate) : undefined;
     const ticket = { ...turn.ticket, settleSeconds: settleSecondsOf(machine.entry) };
     const next = advance({ ...turn, ticket, wait, due: wait ? undefined : plan.disruption });

@@ -133,6 +133,14 @@
   - put: {Secret boot: B}
   - {vanishDuringReconcile: server, then: {current: UpToDate, secrets: [team-a], machines: {server: {runs: B, created: 3}}}}
 
+- name: so is one that goes again before it is ready
+  machines: {server: {is: ORC}}
+  steps:
+  - put: {Secret boot: "#!/bin/sh\nnever-ready"}
+  - delete: server
+  - put: {Secret boot: B}
+  - {vanishDuringReconcile: server, then: {current: UpToDate, machines: {server: {runs: B}}}}
+
 - name: an outdated machine that is restored from a backup is not taken for such a copy
   machines: {server: {is: ORC}}
   steps:

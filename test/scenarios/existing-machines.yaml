@@ -63,3 +63,13 @@
   machines: {server: {is: InstanceV2, metadata: {name: web}}}
   steps:
   - then: {current: UpToDate, machines: {server: {runs: A}}}
+
+- name: an adopted machine's successor needs approval too if its optional source goes during the turn
+  xr: {}
+  input: {machines: [{onChange: Replace, userData: [{secretRef: {name: boot, optional: true}}]}]}
+  machines: {server: {is: InstanceV2, metadata: {name: web}}}
+  bootSeconds: 30
+  steps:
+  - {create: [{is: InstanceV2, metadata: {name: web, namespace: team-a}}], put: {Secret boot: A}}
+  - {seconds: 30, approve: true, then: {happened: [-server]}}
+  - {put: {Secret boot: null}, seconds: 30, then: {stalled: AwaitingApproval, machines: {server: absent}}}

@@ -60,6 +60,17 @@
     then: {happened: [], xrs: {prod: {current: AwaitingWave, says: 'test, which has no XR'}}}
   - {focus: dev, xr: {metadata: {labels: {env: test}}}, then: {xrs: {dev: {current: UpToDate}, prod: {current: UpToDate}}}}
 
+- name: an optional source that appears waits for an XR that has not noticed it
+  xr: {}
+  xrs: [dev, prod]
+  input:
+    waves: [{name: dev, namespaces: [dev]}]
+    machines: [{<<: *entry, userData: [{inline: A}, {configMapRef: {namespace: platform, name: extra, optional: true}}]}]
+  steps:
+  - {}
+  - {xr: *paused, put: {ConfigMap platform/extra: B}, then: {happened: [], xrs: {prod: {current: AwaitingWave}}}}
+  - {xr: *resumed, then: {xrs: {prod: {current: UpToDate}}}}
+
 - name: an XR with no machine left neither holds the later waves up nor vouches for an edit
   xr: {spec: {moreMachines: {server: {is: InstanceV2}}}}
   xrs: [dev-1, dev-2, prod]
@@ -159,6 +170,19 @@
   - then: {contains: {a: own-a-1}, current: AwaitingApproval}
   - {approve: true, then: {current: UpToDate, contains: {a: own-a-2, b: new-b}}}
   - {delete: b, then: {contains: {b: new-b}}}
+
+- name: the first machine of an entry gets the kept version of a source that other entries use
+  xr: {}
+  input:
+    machines:
+    - {match: {names: [server]}, approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}]}
+    - {approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}, {inline: "#!/bin/sh\njoin\n"}]}
+  steps:
+  - put: {Secret boot: "#!/bin/sh\nold\n"}
+  - put: {Secret boot: "#!/bin/sh\nnew\n"}
+    machines: {server: {is: InstanceV2}, worker: {is: InstanceV2}}
+    then: {contains: {worker: old}, machines: {worker: {outdated: true}}}
+  - then: {contains: {worker: join}}
 
 - name: once its siblings are approved, a new machine gets the new content
   input: &manual {machines: [{onChange: Replace, approval: Manual, window: {schedule: 0 3 * * *, duration: 1h}}]}

@@ -2,7 +2,7 @@
 // changing what it is told, and the referee must then find the harm that the rule is there to prevent.
 import { callDirectly, type Call } from '../fake-cluster/calls.js';
 import type { Body, PlainRequest } from '../support/wire.js';
-import type { Setup } from './setup.js';
+import { FIRST_MACHINE, HALT, type Setup } from './setup.js';
 
 interface Blindfold {
   hide: (request: PlainRequest) => Partial<PlainRequest>;
@@ -18,13 +18,16 @@ const inEveryEntry =
     input: { ...input, machines: input.machines.map((entry: Body) => ({ ...entry, ...change(entry) })) },
   });
 
-const withoutAnswers =
-  (isHidden: (object: Body) => boolean): Blindfold['hide'] =>
+const inEveryAnswer =
+  (change: (object: Body) => Body[]): Blindfold['hide'] =>
   ({ requiredResources, extraResources }) => {
-    const filter = (answers: Record<string, Body[]>) =>
-      Object.fromEntries(Object.entries(answers).map(([name, it]) => [name, it.filter((o) => !isHidden(o))]));
-    return { requiredResources: filter(requiredResources), extraResources: filter(extraResources) };
+    const changed = (answers: Record<string, Body[]>) =>
+      Object.fromEntries(Object.entries(answers).map(([name, it]) => [name, it.flatMap(change)]));
+    return { requiredResources: changed(requiredResources), extraResources: changed(extraResources) };
   };
+
+const withoutAnswers = (isHidden: (object: Body) => boolean) =>
+  inEveryAnswer((it) => (isHidden(it) ? [] : [it]));
 
 export const BLINDFOLDS: Record<string, Blindfold> = {
   approval: {
@@ -53,7 +56,7 @@ export const BLINDFOLDS: Record<string, Blindfold> = {
     matters: ({ drain }) => drain,
   },
   verify: {
-    hide: inEveryEntry(({ hooks }) => ({ hooks: hooks && { drain: hooks.drain } })),
+    hide: inEveryEntry(({ hooks }) => ({ hooks: hooks?.drain && { drain: hooks.drain } })),
     breaks: /was verified/,
     matters: ({ verify }) => verify,
   },
@@ -61,6 +64,33 @@ export const BLINDFOLDS: Record<string, Blindfold> = {
     hide: inEveryEntry(() => ({ settle: '0s' })),
     breaks: /was settled/,
     matters: ({ takesTurns, settle }) => takesTurns && settle > 0,
+  },
+  halt: {
+    hide: withoutAnswers(({ metadata }) => metadata.name === HALT.metadata.name),
+    breaks: /under a halt/,
+    matters: ({ takesTurns }, faults) => takesTurns && faults.includes('halt or resume'),
+  },
+  failure: {
+    hide: inEveryAnswer((it) => [it.data?.failed ? { ...it, data: { ...it.data, failed: '' } } : it]),
+    breaks: /after the same change had failed/,
+    matters: ({ verify, maxUnavailable, budget }) => verify && maxUnavailable > 1 && budget === 'Fleet',
+  },
+  waves: {
+    hide: ({ input }) => ({ input: { ...input, waves: undefined } }),
+    breaks: /had not baked/,
+    matters: ({ hasWaves }) => hasWaves,
+  },
+  'kept-copy': {
+    hide({ observed }) {
+      const kept = observed.resources['userdata-kept']?.resource;
+      const resource = kept && { ...kept, data: { 'record.json': kept.data['record.json'] } };
+      const isCreating = !(FIRST_MACHINE in observed.resources && 'm1' in observed.resources);
+      return resource && isCreating
+        ? { observed: { ...observed, resources: { ...observed.resources, 'userdata-kept': { resource } } } }
+        : {};
+    },
+    breaks: /had not baked/,
+    matters: ({ hasWaves }, faults) => hasWaves && faults.includes('scale an XR'),
   },
   'wait-until-gone': {
     hide: withoutAnswers(({ metadata }) => metadata.deletionTimestamp !== undefined),

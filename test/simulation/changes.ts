@@ -15,7 +15,7 @@ export const sourceTokenOf = (edition: Edition, setup: Setup) =>
 
 export function isDamaged(machine: Body): boolean {
   const [hash, state] = [markOf(machine, 'hash'), markOf(machine, 'state')];
-  return (hash !== undefined && !/^v1:[0-9a-f]{64}$/.test(hash)) || state?.endsWith('}') === false;
+  return (hash !== undefined && !/^v[12]:[0-9a-f]{64}$/.test(hash)) || state?.endsWith('}') === false;
 }
 
 export class Changes {
@@ -51,7 +51,7 @@ export class Changes {
     demand(wanted !== has || isAdopted || isUnprovable, 'a machine was changed though no change was due');
 
     const needsOwnToken = isAdopted || wanted === NO_CONTENT || wanted === has;
-    const isManual = policy.approval === 'Manual' && policy.onChange !== 'Annotate';
+    const isManual = policy.approval === 'Manual';
     const isApproved =
       this.hasOwnToken(pass) || (!needsOwnToken && (!isManual || this.#hasSourceToken(pass)));
     demand(isApproved, 'a machine was changed without approval');
@@ -63,7 +63,14 @@ export class Changes {
   }
 
   hasOwnToken(pass: Pass): boolean {
-    return tokensIn(pass).some((token) => this.#printed.has(meaningOf(token, pass)));
+    // Content that is all ignored has the hash of no content.
+    const meanings = (token: string) => [
+      meaningOf(token, pass),
+      ...(pass.wanted === NO_CONTENT ? [`${token} approves any edition`] : []),
+    ];
+    return tokensIn(pass)
+      .flatMap(meanings)
+      .some((it) => this.#printed.has(it));
   }
 
   #hasSourceToken(pass: Pass): boolean {

@@ -2,7 +2,7 @@
 import { isAttachment } from '../fake-cluster/attachments.js';
 import { isTerminating, ownerOf, resourceName } from '../fake-cluster/objects.js';
 import { cloudIdOf, secretsOf } from '../fake-cluster/providers.js';
-import { conditionOf, markOf, type World } from '../fake-cluster/world.js';
+import { conditionOf, isRecreation, isTicket, markOf, type World } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
 import { editionIn, type Edition } from './content.js';
 import { slotOfObject, type Ledger } from './ledger.js';
@@ -31,7 +31,8 @@ export function whatRemains(fleet: Fleet): string | undefined {
 
 function leftOver({ world }: Fleet): string | undefined {
   const machines = world.providers.machines();
-  if (world.tickets().some(ownerOf)) return 'a ticket was left';
+  if (world.api.ofKind('ConfigMap').some((it) => (isTicket(it) || isRecreation(it)) && ownerOf(it)))
+    return 'a ticket was left';
   if (world.hooks().length > 0) return 'a hook was leaked';
   if (world.api.all().some(isTerminating)) return 'an object was still being deleted';
   if (machines.some((it) => resourceName(it) !== machineNameOf(it))) return 'a successor was leaked';
@@ -39,7 +40,8 @@ function leftOver({ world }: Fleet): string | undefined {
   if (new Set(machines.map(slotOfObject)).size !== count) return 'a machine was missing';
   if (machines.length !== count) return 'a machine was leaked';
   const referred = machines.flatMap(secretsOf);
-  const isSpare = (it: Body) => ownerOf(it) && !referred.includes(it.metadata.name);
+  const isSpare = (it: Body) =>
+    ownerOf(it) && markOf(it, 'content-hash') && !referred.includes(it.metadata.name);
   return world.api.ofKind('Secret').some(isSpare) ? 'a Secret was left that no machine refers to' : undefined;
 }
 

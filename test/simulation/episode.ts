@@ -7,6 +7,7 @@ import { World } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
 import { sourceIn } from './content.js';
 import { whatRemains } from './convergence.js';
+import { haltsIn } from './holds.js';
 import { memoized } from './memo.js';
 import { Pass } from './pass.js';
 import { People } from './people.js';
@@ -27,6 +28,7 @@ const SECOND = 1000;
 interface InFlight {
   steps: Reconcile;
   pass?: Pass;
+  halts: string[];
 }
 
 export class Episode {
@@ -131,7 +133,7 @@ export class Episode {
     const { world, referee } = this;
     if (!this.#inFlight.has(uid)) {
       const steps = world.crossplane.reconcile(xr, world.composition);
-      this.#inFlight.set(uid, { steps });
+      this.#inFlight.set(uid, { steps, halts: haltsIn(world) });
       this.reconciles++;
     }
     const reconcile = this.#inFlight.get(uid);
@@ -141,7 +143,10 @@ export class Episode {
     if (step.done === true) this.#inFlight.delete(uid);
     else if (step.value) {
       const { now } = world.clock;
-      reconcile.pass = new Pass(step.value, this.#call(step.value, now), now, this.setup, this.#policies);
+      const visible = haltsIn(world);
+      reconcile.halts = reconcile.halts.filter((it) => visible.includes(it));
+      const response = this.#call(step.value, now);
+      reconcile.pass = new Pass(step.value, response, now, reconcile.halts, this.setup, this.#policies);
       referee.overhear(reconcile.pass);
       this.#passes.set(uid, reconcile.pass);
       this.trace?.(describeCall(reconcile.pass));
@@ -211,6 +216,7 @@ export class Episode {
       else {
         idle++;
         this.#people.deleteStrandedAttachments();
+        this.#people.deleteMachinesThatNeverStarted();
         this.#pass(130 * SECOND);
       }
     }

@@ -21,6 +21,8 @@ export interface History {
   builtWith: string | undefined;
   /** It had been deleted by hand, and an apply from a stale view brought it back. */
   revived: boolean;
+  /** Each content that it has run, and when it was first ready with it. That is NaN if it never was. */
+  readonly editions: Map<Edition, number>;
   /** The content that it first booted with. */
   bootedWith?: Edition;
   /** It was a successor, and was deleted before it took over. */
@@ -42,7 +44,12 @@ export class Ledger {
 
   add(machine: Body, facts: Pick<History, 'given' | 'installed' | 'builtWith' | 'revived'>): void {
     const history = { ...facts, slot: slotOfObject(machine), createdIn: serialOf(machine) };
-    this.#histories.set(machine.metadata.uid, { ...history, hookIn: {}, successIn: {} });
+    this.#histories.set(machine.metadata.uid, {
+      ...history,
+      editions: new Map([[facts.given, NaN]]),
+      hookIn: {},
+      successIn: {},
+    });
   }
 
   of(machine: Body): History {
@@ -53,9 +60,13 @@ export class Ledger {
     return this.#histories.get(uid);
   }
 
+  all(): History[] {
+    return [...this.#histories.values()];
+  }
+
   /** Every object that a slot has had, oldest first. */
   inSlot(slot: string): History[] {
-    return [...this.#histories.values()].filter((it) => it.slot === slot);
+    return this.all().filter((it) => it.slot === slot);
   }
 }
 

@@ -25,8 +25,10 @@ function summarise(object: Body): string {
   const marks = ['hash', 'reinstall', 'state', 'approve', 'rebuild', 'done'].map((name) =>
     markOf(object, name),
   );
-  const facts = [object.data, conditions, object.status?.provisioning?.state, object.spec?.count, ...marks];
+  const record = object.data?.['record.json'];
+  const data = record ? Buffer.from(record, 'base64').toString().slice(0, 400) : object.data;
+  const facts = [data, conditions, object.status?.provisioning?.state, object.spec?.count, ...marks];
   return JSON.stringify(facts.filter(Boolean))
-    .replace(/(v1:\w{6})\w+/g, '$1')
+    .replace(/(v[12]:\w{6})\w+/g, '$1')
     .replace(/\\?"/g, '');
 }

@@ -15,6 +15,8 @@ export class Pass {
     readonly request: PlainRequest,
     readonly response: PlainResponse,
     readonly now: number,
+    /** The switch and the failed tickets that Crossplane's cache has shown for all of this reconcile, by UID. */
+    readonly halts: string[],
     setup: Setup,
     policies: Policies,
   ) {

@@ -1,9 +1,17 @@
 // What people do to a cluster, at the worst of times, and how they put it right afterwards.
 import { isAttachment } from '../fake-cluster/attachments.js';
 import type { JobOutcome } from '../fake-cluster/jobs.js';
-import { isTerminating, ownerOf } from '../fake-cluster/objects.js';
-import { BOOT_ERROR, cloudIdOf, NEVER_READY } from '../fake-cluster/providers.js';
-import { conditionOf, GROUP, isTicket, markOf, stepOf, type World } from '../fake-cluster/world.js';
+import { hasLabels, isTerminating, ownerOf } from '../fake-cluster/objects.js';
+import { BOOT_ERROR, boots, cloudIdOf, NEVER_READY } from '../fake-cluster/providers.js';
+import {
+  conditionOf,
+  GROUP,
+  isRecreation,
+  isTicket,
+  markOf,
+  stepOf,
+  type World,
+} from '../fake-cluster/world.js';
 import { rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 import { sourceTokenOf } from './changes.js';
@@ -12,7 +20,7 @@ import { hasFailed, hasSucceeded, subjectOf } from './hooks.js';
 import { slotOfObject } from './ledger.js';
 import { MISTYPED_NAMESPACE, type Policies, type Policy } from './policies.js';
 import type { Random } from './random.js';
-import type { Setup } from './setup.js';
+import { FIRST_WAVE, HALT, type Setup } from './setup.js';
 
 const PAUSED = 'crossplane.io/paused';
 const REFUSAL = 'The spec of a machine is refused.';
@@ -92,11 +100,13 @@ export class People {
   mendEverything(): void {
     this.hasFlakyJobs = false;
     this.#removeObstacles();
+    if (!this.world.composites().some((xr) => hasLabels(xr, FIRST_WAVE))) this.#addComposite(FIRST_WAVE);
     this.#publish(isSound(this.edition) && this.random.chance(0.7) ? this.edition : this.#newEdition(''));
   }
 
-  /** The function moves an attachment only during a turn. After any other replacement, a person must. */
+  /** The attachments are an InstanceV2's. Beside another kind, one is moved only if its machine is seen to go. */
   deleteStrandedAttachments(): void {
+    if (this.setup.row.title.includes('InstanceV2')) return;
     const ids = this.world.providers.machines().map(cloudIdOf);
     for (const it of this.world.api.all().filter(isAttachment)) {
       const isStranded = it.status && !ids.includes(it.status.atProvider.instanceId);
@@ -106,8 +116,21 @@ export class People {
     }
   }
 
+  /** Where no turn will replace it, a machine that came back and never started is a person's to delete. */
+  deleteMachinesThatNeverStarted(): void {
+    const { api, providers } = this.world;
+    for (const machine of this.setup.onChange === 'Replace' ? [] : providers.machines()) {
+      const isAwaited = api
+        .ownedBy(ownerOf(machine))
+        .some((it) => isRecreation(it) && it.data.uid === machine.metadata.uid);
+      if (isAwaited && !boots(providers.servers.get(machine.metadata.uid).runs ?? NEVER_READY))
+        api.delete(machine);
+    }
+  }
+
   #removeObstacles(): void {
     this.mendObjects();
+    this.world.api.delete(HALT);
     this.world.api.secretQuota = Infinity;
     if (this.policies.current !== this.policies.initial) this.policies.set(this.policies.initial);
   }
@@ -121,6 +144,7 @@ export class People {
       'break the source': () => this.#put(this.setup.sourceKind, SOURCE, { userdata: BROKEN_TEXT }),
       'delete the source': () =>
         api.delete({ apiVersion: 'v1', kind: this.setup.sourceKind, metadata: SOURCE }),
+      'halt or resume': () => (api.get(HALT) ? api.delete(HALT) : api.apply({ ...HALT, data: {} })),
       'rotate the token': () => this.#rotateToken(),
       'pause or resume an XR': this.#toOneOf(composites, (xr) =>
         this.#pause(xr, !xr.metadata.annotations?.[PAUSED]),
@@ -303,9 +327,12 @@ export class People {
     this.world.api.patch(xr, { metadata: { annotations: { [PAUSED]: paused ? 'true' : null } } });
   }
 
-  #addComposite(): void {
+  #addComposite(labels = this.#made % 2 === 0 ? FIRST_WAVE : {}): void {
     const namespace = this.setup.namespaced ? this.random.pick(['team-a', 'team-b']) : null;
-    this.world.addComposite({ metadata: { namespace, name: `xr${this.#made++}` }, spec: this.#someCount() });
+    this.world.addComposite({
+      metadata: { namespace, name: `xr${this.#made++}`, labels },
+      spec: this.#someCount(),
+    });
   }
 
   #someCount() {

@@ -4,7 +4,7 @@ import type { World } from '../fake-cluster/world.js';
 import type { Body, PlainRequest } from '../support/wire.js';
 import { SOURCE, TOKEN } from './content.js';
 import { hookOf } from './hooks.js';
-import { FIRST_MACHINE, MINUTE, type Setup } from './setup.js';
+import { BAKE, FIRST_MACHINE, FIRST_WAVE, MINUTE, type Setup } from './setup.js';
 
 const WINDOW = { schedule: '*/20 * * * *', duration: '8m' };
 export const isInWindow = (time: number) => time % (20 * MINUTE) < 8 * MINUTE;
@@ -73,7 +73,12 @@ function inputOf(setup: Setup, policy: Policy): Body {
   const hook = hookOf(setup.hookKind);
   const turn = {
     ...(strategy === 'CreateFirst' && { strategy }),
-    ...((drain || verify) && { hooks: { ...(drain && { drain: hook }), ...(verify && { verify: hook }) } }),
+    ...((drain || verify) && {
+      hooks: {
+        ...(drain && { drain: hook }),
+        ...(verify && { verify: { ...hook, onCreate: setup.verifiesOnCreate } }),
+      },
+    }),
     ...(setup.hasAttachments && { replaceWith: ['attachment-((machine.name))'] }),
   };
   const takesTurns = onChange !== 'Annotate';
@@ -86,6 +91,7 @@ function inputOf(setup: Setup, policy: Policy): Body {
     ...(takesTurns && turn),
     ...(approve && { approve }),
     settle: `${setup.settle}ms`,
+    deadline: `${setup.deadline}ms`,
     budget: setup.budget,
     onChange,
     approval,
@@ -97,6 +103,7 @@ function inputOf(setup: Setup, policy: Policy): Body {
   ];
   return {
     machines: setup.hasOrder && takesTurns ? ordered : [entry],
+    ...(setup.hasWaves && { waves: [{ name: 'dev', matchLabels: FIRST_WAVE, bake: `${BAKE}ms` }] }),
     ...(policy.secretNamespace && { secretNamespace: policy.secretNamespace }),
   };
 }

@@ -9,10 +9,11 @@ import { guestOf, rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 import { Changes } from './changes.js';
 import { editionIn, NO_CONTENT, type Edition } from './content.js';
+import { Holds, keptIn } from './holds.js';
 import { Ledger, slotOf, slotOfObject } from './ledger.js';
 import type { Pass } from './pass.js';
 import type { Policies } from './policies.js';
-import { FIRST_MACHINE, machineNameOf, RECORD, type Setup } from './setup.js';
+import { FIRST_MACHINE, machineNameOf, RECORD, VOLUME, type Setup } from './setup.js';
 import { Steps } from './steps.js';
 import { Turns } from './turns.js';
 import { demand } from './violation.js';
@@ -25,6 +26,7 @@ export class Referee {
   readonly ledger = new Ledger();
   readonly turns: Turns;
   readonly #changes: Changes;
+  readonly #holds: Holds;
   readonly #steps: Steps;
 
   constructor(
@@ -32,9 +34,10 @@ export class Referee {
     private readonly setup: Setup,
     private readonly policies: Policies,
   ) {
-    this.turns = new Turns(world, setup, policies, this.ledger);
+    this.#holds = new Holds(world, setup, policies, this.ledger);
+    this.turns = new Turns(world, setup, policies, this.ledger, this.#holds);
     this.#changes = new Changes(setup, policies, this.ledger);
-    this.#steps = new Steps(world, setup, policies, this.ledger, this.turns, this.#changes);
+    this.#steps = new Steps(world, setup, policies, this.ledger, this.turns, this.#changes, this.#holds);
     world.api.watchers.push((before, after) => this.#judge(before, after));
   }
 
@@ -62,6 +65,7 @@ export class Referee {
     } else if (!pass) return;
     else if (resourceName(object) === RECORD) this.#judgeRecord(before, after);
     else if (!deletes) return;
+    else if (resourceName(object) === VOLUME) demand(false, "a machine's volume was deleted");
     else if (object.kind === 'Secret') this.#judgeSecretGoing(object);
     else if (isAttachment(object) && pass.composes(resourceName(object)))
       this.#steps.judgeDetachment(pass, object);
@@ -83,6 +87,8 @@ export class Referee {
       const runsGiven = edition === history.given;
       if (server.ready && (runsGiven || history.disruptedAt === undefined))
         history.readyAt ??= this.world.clock.now;
+      if (!(history.editions.get(edition) > 0))
+        history.editions.set(edition, server.ready ? this.world.clock.now : NaN);
       demand(!isFirstBoot || runsGiven, 'a machine booted without its content');
       if (isFirstBoot) history.bootedWith = edition;
     }
@@ -92,8 +98,10 @@ export class Referee {
     const { providers } = this.world;
     const machines = providers.machines().filter((it) => !isTerminating(it));
     // Nothing in a view of the deleted machine tells that it is back.
-    const isOutOfSight = (it: Body) =>
-      this.ledger.of(it).revived && ![undefined, it.metadata.uid].includes(this.#observed(it)?.metadata.uid);
+    const isOutOfSight = (it: Body) => {
+      const seen = this.pass.request.observed.resources[resourceName(it)]?.resource;
+      return this.ledger.of(it).revived && ![undefined, it.metadata.uid].includes(seen?.metadata.uid);
+    };
     const users = machines.filter((it) => secretsOf(it).includes(name));
     demand(users.every(isOutOfSight), 'a Secret went while a machine referred to it');
     if (!this.setup.row.title.includes('KubeVirt')) return;
@@ -132,9 +140,10 @@ export class Referee {
     const edition = this.#editionApplied(machine) ?? previous?.given;
     // A stale write may have reached it while it was being deleted, and it comes back as it was seen.
     const editionSeen = seen && editionIn(this.world.providers.contentOf(seen));
-    const allowed = [pass.wanted, this.#editionObserved(machine), previous?.given, editionSeen];
+    const allowed = [pass.wanted, keptIn(pass), this.#editionObserved(machine), previous?.given, editionSeen];
     const isAllowed = allowed.includes(edition) || (pass.policy.ignoreChanges && edition !== NO_CONTENT);
     demand(edition !== undefined && isAllowed, 'a machine was created without its content');
+    if (!seen) this.#holds.judgeWave(pass, machine, edition, !pass.liveAs(name));
     this.ledger.add(machine, {
       given: edition,
       // A write that was meant for the deleted machine carries its hash, and no function could know better.
@@ -183,6 +192,15 @@ export class Referee {
         'a successor was deleted after the old machine had been',
       );
       history.discarded = true;
+    } else if (
+      history.revived &&
+      pass.ticketOf(name)?.data.phase !== 'Admitted' &&
+      markOf(machine, 'state').includes('"pending"')
+    ) {
+      // A person had deleted it already, and this copy has the old content.
+      this.turns.noteDeletedByHand(machine);
+      history.deletedBy = 'Person';
+      return;
     } else if (pass.composes(name)) {
       demand(pass.policy.onChange === 'Replace', 'a machine was deleted though onChange is not Replace');
       this.#steps.judgeDisruption(pass, machine, 'deleted');
@@ -219,7 +237,10 @@ export class Referee {
       // Putting back what a machine runs needs no approval.
       const isChange = !isHarmless || ![history.given, history.installed].includes(edition);
       if (rebootsOnWrite(after)) this.#steps.judgeDisruption(pass, before, 'restarted');
-      else if (isChange) this.#changes.judge(pass, this.#observed(before) ?? before, history.given);
+      else if (isChange) {
+        this.#changes.judge(pass, this.#observed(before) ?? before, history.given);
+        demand(!this.#holds.isHalted(pass), 'a machine was written to under a halt');
+      }
     }
     history.given = edition;
     if (rebootsOnWrite(after)) history.installed = edition;

@@ -36,6 +36,16 @@ export const FIRST_MACHINE = 'm0';
 /** A ConfigMap that an earlier step fills with the first machine's cloud ID, as it would a DNS record. */
 export const RECORD = 'record';
 
+/** An earlier step composes it only while it observes the first machine. */
+export const VOLUME = 'volume';
+export const BAKE = 3 * MINUTE;
+export const FIRST_WAVE = { env: 'dev' };
+export const HALT = {
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { namespace: 'crossplane-system', name: 'userdata-halt' },
+};
+
 export type Setup = ReturnType<typeof chooseSetup>;
 
 export function chooseSetup(random: Random) {
@@ -70,6 +80,12 @@ export function chooseSetup(random: Random) {
     hasOrder: uses(0.25),
     rebuilds: (onChange === 'Replace' || reprovisions) && uses(0.4),
 
+    /** XRs with the label `env: dev` go first. Only these policies make a machine run new content by themselves. */
+    hasWaves: ['Replace', 'Reinstall'].includes(onChange) && uses(0.3),
+    deadline: random.pick([10 * MINUTE, 60 * MINUTE]),
+    verifiesOnCreate: random.chance(0.3),
+    hasVolume: random.chance(0.3),
+
     sourceKind: random.pick(['Secret', 'ConfigMap']),
     optional: random.chance(0.2),
     hasToken: random.chance(0.3),
@@ -89,12 +105,14 @@ export function composerOf(setup: Setup) {
     const attachment = { ...attachmentTo(labels), metadata: { labels } };
     return { [`m${n}`]: machine, ...(setup.hasAttachments && { [`attachment-m${n}`]: attachment }) };
   });
+  const volume = { apiVersion: 'example.org/v1', kind: 'Volume' };
   return (xr: Body, observed: Record<string, Body>): Record<string, Body> => {
     const composed = Object.assign({}, ...resources.slice(0, xr.spec.count));
     if (setup.strategy === 'CreateFirst') {
       const data = { id: observed[FIRST_MACHINE]?.status?.atProvider?.id ?? '' };
       composed[RECORD] = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace: 'dns' }, data };
     }
+    if (setup.hasVolume && observed[FIRST_MACHINE]) composed[VOLUME] = volume;
     return composed;
   };
 }

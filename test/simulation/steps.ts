@@ -3,11 +3,12 @@ import { serialOf } from '../fake-cluster/api-server.js';
 import { isAttachment } from '../fake-cluster/attachments.js';
 import { isEqual, ownerOf, resourceName } from '../fake-cluster/objects.js';
 import { cloudIdOf } from '../fake-cluster/providers.js';
-import { conditionOf, GROUP, stepOf, type World } from '../fake-cluster/world.js';
+import { conditionOf, GROUP, markOf, stepOf, type World } from '../fake-cluster/world.js';
 import { rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 import type { Changes } from './changes.js';
 import { editionIn, NO_CONTENT } from './content.js';
+import type { Holds } from './holds.js';
 import { hasSucceeded, subjectOf } from './hooks.js';
 import { isDrained, slotOfObject, type Ledger } from './ledger.js';
 import type { Pass } from './pass.js';
@@ -18,6 +19,7 @@ import { demand } from './violation.js';
 
 export class Steps {
   disruptions = 0;
+  readonly #revivedHooks = new Set<string>();
 
   constructor(
     private readonly world: World,
@@ -26,6 +28,7 @@ export class Steps {
     private readonly ledger: Ledger,
     private readonly turns: Turns,
     private readonly changes: Changes,
+    private readonly holds: Holds,
   ) {}
 
   judgeSuccessor(pass: Pass, old: Body): void {
@@ -41,16 +44,27 @@ export class Steps {
     const step = stepOf(hook);
     const history = this.ledger.byUid(subjectOf(hook));
     if (before) {
-      const content = ({ spec, data }: Body) => spec ?? data;
+      const content = ({ spec, data }: Body) => spec?.template ?? data;
       demand(isEqual(content(before), content(hook)), 'a hook was changed after it was created');
       if (!hasSucceeded(hook) || hasSucceeded(before)) return;
       history.successIn[step] = Math.max(history.successIn[step] ?? 0, serialOf(hook));
-      if (step === 'verify') history.verifiedAt = this.world.clock.now;
+      // A hook that has come back may succeed a second time, which the turn rightly does not wait for.
+      if (step === 'verify' && !this.#revivedHooks.has(hook.metadata.uid))
+        history.verifiedAt = this.world.clock.now;
       return;
     }
     // A hook that is deleted during a reconcile that still observes it comes back, and nothing can prevent that.
-    if (resourceName(hook) in pass.request.observed.resources) return;
+    if (resourceName(hook) in pass.request.observed.resources)
+      return void this.#revivedHooks.add(hook.metadata.uid);
     const name = hook.metadata.labels[`${GROUP}/machine`];
+    const subject = pass.live().find((it) => it.metadata.uid === subjectOf(hook));
+    // A machine that was created outside a turn is verified without one.
+    if (
+      step === 'verify' &&
+      markOf(subject, 'state').includes('"unverified"') &&
+      !pass.ticketOf(name)?.data.begun
+    )
+      return;
     const turn = this.turns.judgeAct(pass, name, `a ${step} hook was created`);
     if (step === 'drain') {
       const machine = pass.liveAs(name);
@@ -79,6 +93,8 @@ export class Steps {
     this.#judgeFirstTouch(pass, machine, turn, how);
     this.#judgeDrained(machine, turn, how);
     this.changes.judge(pass, machine, history.installed);
+    this.holds.noteDisruption(pass, machine, turn.ticket);
+    if (pass.policy.strategy !== 'CreateFirst') this.holds.judgeWave(pass, machine, pass.wanted, false);
     if (how === 'deleted') {
       const holds = (it: Body) => isAttachment(it) && it.status?.atProvider.instanceId === cloudIdOf(machine);
       demand(

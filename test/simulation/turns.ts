@@ -6,6 +6,7 @@ import { GROUP, stepOf, type World } from '../fake-cluster/world.js';
 import type { Body, PlainResource } from '../support/wire.js';
 import { isDamaged } from './changes.js';
 import { NO_CONTENT } from './content.js';
+import type { Holds } from './holds.js';
 import { isVerified, slotOf, slotOfObject, type History, type Ledger } from './ledger.js';
 import type { Pass } from './pass.js';
 import { isInWindow, type Policies } from './policies.js';
@@ -39,6 +40,7 @@ export class Turns {
     private readonly setup: Setup,
     private readonly policies: Policies,
     private readonly ledger: Ledger,
+    private readonly holds: Holds,
   ) {}
 
   of(ticket: Body): Turn {
@@ -105,8 +107,9 @@ export class Turns {
   }
 
   #judgeAdmission(ticket: Body): void {
+    // Another XR's failed turn does not count.
     const sharing = this.#admitted().filter(
-      (it) => this.setup.budget === 'Fleet' || ownerOf(it) === ownerOf(ticket),
+      (it) => ownerOf(it) === ownerOf(ticket) || (this.setup.budget === 'Fleet' && !it.data.failed),
     );
     const limit = Math.max(...this.policies.since(ticket).map((it) => it.maxUnavailable));
     demand(sharing.length <= limit, 'more than maxUnavailable tickets were admitted');
@@ -116,7 +119,8 @@ export class Turns {
     const { ticket, slot, disrupted, drained } = turn;
     const isItsHook = ({ resource }: PlainResource) =>
       resource.metadata?.labels?.[`${GROUP}/machine`] === ticket.data.machine && stepOf(resource);
-    demand(!Object.values(response.desired.resources).some(isItsHook), 'a hook was leaked');
+    const hooks = Object.values(response.desired.resources).filter(isItsHook);
+    demand(hooks.length === 0 || this.setup.verifiesOnCreate, 'a hook was leaked');
     if (turn.abandoned) return;
     const objects = this.world.providers.machines().filter((it) => slotOfObject(it) === slot);
     demand(
@@ -142,6 +146,8 @@ export class Turns {
 
   #whyNotBegin(pass: Pass, name: string): string | undefined {
     if (this.setup.hasWindow && !isInWindow(pass.now)) return 'outside the window';
+    const held = this.holds.whyNotBegin(pass, name);
+    if (held) return held;
     if (!this.setup.hasOrder || name === FIRST_MACHINE) return undefined;
     const first = pass.liveAs(FIRST_MACHINE);
     if (!first) return 'while a machine that goes before it was absent';

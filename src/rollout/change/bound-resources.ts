@@ -61,13 +61,20 @@ export function strandedAttachments(machine: ManagedMachine, context: ReconcileC
   const { kind, live } = machine;
   const isStranded = ([key, object]: [string, Value]) => {
     const desired = context.desired.get(key);
-    if (!live || !desired || isTerminating(object) || createdAt(object) > createdAt(live)) return false;
+    if (!live || !desired || isTerminating(object) || createdAt(object) > builtAt(live)) return false;
     const placed = () =>
       withEdits(desired, [{ path: ['metadata', 'namespace'], value: namespaceOf(object) }]);
     return kind.namesOtherMachine?.(object, live) === true && !kind.namesOtherMachine(placed(), live);
   };
   return [...attachedTo(machine, context)].filter(isStranded).map(([key]) => key);
 }
+
+/** A provider builds a machine again behind the same object when somebody deletes it in the cloud. */
+const builtAt = (machine: Value) =>
+  Math.max(
+    createdAt(machine),
+    Date.parse(annotationOf(machine, 'crossplane.io/external-create-succeeded') ?? '') || 0,
+  );
 
 /** The resources that name the machine's cloud ID and are not made again with it. They may hold data. */
 export function leftBehind(machine: ManagedMachine, context: ReconcileContext): string[] {

@@ -34,7 +34,7 @@ export function marksOf({ edited, rebuilds }: Change, composite: Composite): str
 }
 
 const contentsIn = (versions: readonly SourceVersion[]) =>
-  versions.filter(({ role }) => role !== 'Composition').map((it) => it.digest);
+  versions.filter(({ role }) => role === 'Part' || role === 'Value').map((it) => it.digest);
 
 /** The failure that one of this XR's own tickets records, with what its sources have held since. */
 export function ownFailure({ machine }: Planned, ticket: Ticket, { composite, own }: ReconcileContext) {

@@ -21,6 +21,12 @@ const MAX_KEPT_BYTES = 1_390_000;
 export const keepsContent = ({ entry }: ManagedMachine, { input }: ReconcileContext) =>
   entry.onChange !== 'Ignore' && (entry.approval === 'Manual' || input.waves !== undefined);
 
+/** A machine's own group, and all of the XR's. */
+export interface Grouped {
+  readonly group: readonly Planned[];
+  readonly groups: readonly (readonly Planned[])[];
+}
+
 /** Machines whose content is made in the same way, in order of name. */
 export function groupsOf(planned: readonly Planned[], context: ReconcileContext): Planned[][] {
   const groups = new Map<Entry, Map<Kind, Planned[]>>();
@@ -92,7 +98,7 @@ const stampOf = onceFor((desired: DesiredContent) =>
 
 const keyOf = onceFor((bytes: Uint8Array) => digest(bytes));
 
-function copyOf(
+export function copyOf(
   { recipe, presence, origins, composition }: DesiredContent,
   ran: readonly { name: string; desired: DesiredContent }[],
   stamp: string,

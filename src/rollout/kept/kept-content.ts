@@ -9,7 +9,7 @@ import type { Planned } from '../change/plan.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import { keptBytes, type KeptCopy } from '../store/kept.js';
 import { admittedTicket } from '../store/own-resources.js';
-import { bytesOf, copiesOf, placeOf } from './keep.js';
+import { bytesOf, copiesOf, copyOf, placeOf, type Grouped } from './keep.js';
 
 /**
  * What a machine would get from the copy that its group last all ran. Whoever can write Secrets can edit that copy,
@@ -17,11 +17,31 @@ import { bytesOf, copiesOf, placeOf } from './keep.js';
  */
 export function keptContent(
   machine: ManagedMachine,
-  group: readonly Planned[],
+  { group, groups }: Grouped,
   context: ReconcileContext,
 ): DesiredContent | undefined {
-  const copy = trustedCopy(group)(context);
+  const isFirst = !group.some((it) => it.machine.live ?? copiesOf(context).has(it.machine.name));
+  const copy = isFirst ? borrowedCopy(machine, groups, context) : trustedCopy(group)(context);
   return copy && contentFrom(copy, machine, context);
+}
+
+/** The first machine of an entry has the newest parts, with the kept bytes of any source that others use too. */
+function borrowedCopy(
+  { desired }: ManagedMachine,
+  groups: Grouped['groups'],
+  context: ReconcileContext,
+): KeptCopy | undefined {
+  if (desired.status !== 'Resolved' || !context.own.kept) return undefined;
+  const others = groups.flatMap((group) => trustedCopy(group)(context) ?? []);
+  const keys = desired.origins
+    .filter(({ kind }) => kind !== 'Inline' && kind !== 'Machine')
+    .flatMap(({ id }) =>
+      others.flatMap((copy): KeptCopy['keys'] =>
+        keysOf(copy).has(id) ? [[id, keysOf(copy).get(id) ?? '']] : [],
+      ),
+    );
+  const copy = copyOf(desired, [], '', new Map());
+  return { ...copy, keys, origins: copy.origins.map((it) => ({ ...it, perMachine: true })) };
 }
 
 const trustedCopy = onceFor((group: readonly Planned[]) =>

@@ -8,6 +8,7 @@ import { installing } from '../change/writing.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import type { MachineStatus } from '../report/status.js';
 import { admittedTicket } from '../store/own-resources.js';
+import type { Grouped } from './keep.js';
 import { keptContent } from './kept-content.js';
 
 type WhyHeld = (change: Change) => MachineStatus | undefined;
@@ -15,7 +16,7 @@ type WhyHeld = (change: Change) => MachineStatus | undefined;
 /** Gives a machine that is about to be created the kept content, while the newest is held. */
 export function withAllowedContent(
   planned: Planned,
-  group: readonly Planned[],
+  grouped: Grouped,
   whyHeld: WhyHeld,
   context: ReconcileContext,
 ): Planned {
@@ -26,9 +27,9 @@ export function withAllowedContent(
   if (desired.status !== 'Resolved' || (!isNew && plan.status.state !== 'Outdated')) return planned;
   // A turn that has deleted the machine was allowed to bring exactly this.
   if (isHashOf(desired, admittedTicket(context.own, machine.name)?.prepared, machine)) return planned;
-  const kept = keptContent(machine, group, context);
+  const kept = keptContent(machine, grouped, context);
   if (!kept || kept.content.hash === desired.content.hash) return planned;
-  const held = holdOn(machine, kept, desired, group, whyHeld, context);
+  const held = holdOn(machine, kept, desired, grouped.group, whyHeld, context);
   if (!held) return planned;
 
   // Deleting a live machine would not bring it back new, so the message must not say so.

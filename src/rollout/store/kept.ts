@@ -22,7 +22,11 @@ const copySchema = z.object({
   format: z.enum(['Auto', 'Multipart', 'Opaque']),
   usesMachineName: z.boolean(),
   had: z.array(z.string()),
-  composition: z.object({ entry: z.string(), revision: z.string() }),
+  composition: z.object({
+    entry: z.string(),
+    revision: z.string(),
+    optional: z.array(z.tuple([z.string(), z.boolean()])),
+  }),
   parts: z.array(
     z.object({
       ...source,

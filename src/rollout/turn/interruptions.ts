@@ -20,6 +20,7 @@ export const INTERRUPTIONS = [
   // A successor that is still wanted stays while its change is blocked, unapproved or unknown.
   (turn: LiveTurn) => (turn.ticket.successor !== undefined && !turn.due ? pause(turn) : undefined),
   finishWipe,
+  resume,
   restore,
   awaitLeftover,
 ];
@@ -70,6 +71,15 @@ function finishWipe(turn: LiveTurn): Pending | undefined {
   if (!lacksImage(turn.machine, turn.live)) return undefined;
   const writes = turn.plan.disruption?.act === 'Reprovision';
   return deprovision.pending(turn) ?? (writes ? write.pending(turn) : undefined);
+}
+
+/**
+ * A ticket that is ending may have been deleted already, and still show in the cache. So it allows nothing more
+ * until a write to it has been observed, which a deleted ticket would come back from with another UID.
+ */
+function resume({ ticket, due }: LiveTurn): Pending | undefined {
+  const status = { state: 'Preparing', cause: 'NotRecorded' } as const;
+  return due && ticket.ending ? { state: 'Preparing', status } : undefined;
 }
 
 /** The change was withdrawn after the machine was taken out of service, so it has to prove itself again. */

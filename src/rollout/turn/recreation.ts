@@ -9,6 +9,7 @@ import type { Planned } from '../change/plan.js';
 import { whyBlocked } from '../change/policy.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { STATE_ANNOTATION, type State } from '../store/annotations.js';
+import { admittedTicket } from '../store/own-resources.js';
 import { enter, machineFields, type Ticket } from '../store/ticket.js';
 import { withListed } from './attachments.js';
 import type { Decision } from './step.js';
@@ -20,9 +21,12 @@ const SECOND = 1000;
 
 /** Undefined unless the machine is going, or has been made again without its attachments. */
 export function beginRecreation({ machine, plan }: Planned, context: ReconcileContext): Decision | undefined {
-  const { observed, live, annotations } = machine;
+  const { name, observed, live, annotations } = machine;
   if (!observed) return undefined;
   const isGoing = !live || (plan.changed !== undefined && isRevived(machine, live, context));
+  const earlier = admittedTicket(context.own, name);
+  // The steps of one that has begun see to everything but a revived copy.
+  if (earlier && !(live && isGoing)) return undefined;
   const names = isGoing ? attachmentsOf(machine, context) : strandedAttachments(machine, context);
   if (!isGoing && names.length === 0) return undefined;
 
@@ -34,11 +38,11 @@ export function beginRecreation({ machine, plan }: Planned, context: ReconcileCo
     version: '1',
     phase: 'Admitted',
     budget: undefined,
-    machine: machine.name,
+    machine: name,
     ...machineFields(observed, annotations),
     hash: annotations.hash,
     begun: 'true',
-    attachments: withListed(undefined, names, context),
+    attachments: withListed(earlier?.attachments, names, context),
     settleSeconds: '0',
   };
   return { status: { state }, ticket: enter(state, ticket, context.now), effects };

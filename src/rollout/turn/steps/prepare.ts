@@ -5,6 +5,7 @@ import { isoTime } from '../../../model/time.js';
 import { marksOf } from '../../fleet/failures.js';
 import type { PrepareCause } from '../../report/status.js';
 import { chooseSecret } from '../../secrets/choice.js';
+import { isUnmanaged } from '../../store/annotations.js';
 import type { Ticket } from '../../store/ticket.js';
 import { unsettled } from '../records.js';
 import type { LiveTurn, Step } from '../step.js';
@@ -35,15 +36,17 @@ export function recordForSuccessor(
   // A Secret that was never created may be in a mistyped namespace, which the successor must not be tied to.
   const { address, exists } = chooseSecret(machine, context);
   const secret = exists ? address : undefined;
-  // A part that is already missing now was covered by the approval of this change.
-  const isPresent = (id: string) => desired.status === 'Resolved' && desired.presence.had.includes(id);
+  // A part that is already missing now was covered by the approval of this change. An adoption's covered the rest.
+  const present = desired.status === 'Resolved' ? desired.presence.had : [];
   // After a correction to another source, the edit that failed must stay halted.
   const marks = [...(ticket?.change ?? []), ...(plan.change ? marksOf(plan.change, context.composite) : [])];
   return {
     hash: annotations.hash,
     prepared: desired.status === 'Resolved' ? desired.hash : undefined,
     change: [...new Set(marks)].sort(),
-    had: annotations.state?.had?.filter(isPresent),
+    had: isUnmanaged(annotations)
+      ? [...present]
+      : annotations.state?.had?.filter((id) => present.includes(id)),
     secretName: secret?.name,
     secretNamespace: secret?.namespace,
   } satisfies Partial<Ticket>;

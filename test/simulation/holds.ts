@@ -1,0 +1,102 @@
+// What must hold a change back: the switch, a failure of the same change, and an earlier wave. A new machine may then
+// get what its XR last ran instead.
+import { hasLabels, ownerOf } from '../fake-cluster/objects.js';
+import { isTicket, markOf, type World } from '../fake-cluster/world.js';
+import type { Body } from '../support/wire.js';
+import { editionIn, NO_CONTENT, type Edition } from './content.js';
+import type { History, Ledger } from './ledger.js';
+import type { Pass } from './pass.js';
+import type { Policies } from './policies.js';
+import { BAKE, FIRST_WAVE, HALT, machineNameOf, type Setup } from './setup.js';
+import { demand } from './violation.js';
+
+/** The UIDs of the switch and the failed tickets, as far as Crossplane's cache shows them. */
+export function haltsIn({ cache }: World): string[] {
+  const failed = cache
+    .ofKind('ConfigMap')
+    .filter((it) => isTicket(it) && it.data.failed && it.data.version && ownerOf(it));
+  return [...failed, cache.get(HALT) ?? []].flat().map(({ metadata }) => metadata.uid);
+}
+
+/** The content in the XR's kept copy. */
+export function keptIn({ request }: Pass): Edition | undefined {
+  const { 'record.json': record, ...sources } =
+    request.observed.resources['userdata-kept']?.resource.data ?? {};
+  const [source] = Object.values<string>(sources);
+  return record && editionIn(Buffer.from(source ?? '', 'base64').toString());
+}
+
+export class Holds {
+  /** The UIDs of the XRs of the first wave, of the switch, and of the tickets whose turn is for an edit. */
+  readonly #firstWave = new Set<string>();
+  readonly #switches = new Set<string>();
+  readonly #editsBy = new Map<string, string>();
+
+  constructor(
+    private readonly world: World,
+    private readonly setup: Setup,
+    private readonly policies: Policies,
+    private readonly ledger: Ledger,
+  ) {
+    world.api.watchers.push((_, after) => {
+      if (after?.kind === 'XServer' && hasLabels(after, FIRST_WAVE)) this.#firstWave.add(after.metadata.uid);
+      if (after?.metadata.name === HALT.metadata.name) this.#switches.add(after.metadata.uid);
+    });
+  }
+
+  /** A mistyped secretNamespace hides the switch. */
+  isHalted({ halts, policy }: Pass): boolean {
+    return !policy.secretNamespace && halts.some((uid) => this.#switches.has(uid));
+  }
+
+  whyNotBegin(pass: Pass, name: string): string | undefined {
+    if (this.isHalted(pass)) return 'under a halt';
+    const { uid } = pass.xr.metadata;
+    const own = pass.ticketOf(name)?.metadata.uid;
+    const isSame = (it: string) =>
+      it !== own && this.#editsBy.has(it) && (this.setup.budget === 'Fleet' || this.#editsBy.get(it) === uid);
+    return this.#isEdit(pass, pass.liveAs(name)) && pass.halts.some(isSame)
+      ? 'after the same change had failed'
+      : undefined;
+  }
+
+  noteDisruption(pass: Pass, machine: Body, ticket: Body): void {
+    if (this.#isEdit(pass, machine)) this.#editsBy.set(ticket.metadata.uid, pass.xr.metadata.uid);
+  }
+
+  /** `edition` is what a machine of an XR that has had machines before is about to run. */
+  judgeWave(pass: Pass, machine: Body, edition: Edition, isNew: boolean): void {
+    const { xr } = pass;
+    if (!this.setup.hasWaves || hasLabels(xr, FIRST_WAVE) || this.#isOpaque(edition)) return;
+    const all = this.ledger.all();
+    const hasRun = (it: History) => it.editions.has(edition);
+    const ownerIn = ({ slot }: History) => slot.split('/')[0];
+    // A rebuild does not wait, nor does the correction of a turn that has failed.
+    if (all.some((it) => ownerIn(it) === xr.metadata.uid && hasRun(it))) return;
+    if (pass.ticketOf(machineNameOf(machine))?.data.failed || (isNew && !this.#mayUseKept(pass))) return;
+    const hasBaked = (it: History) =>
+      this.#firstWave.has(ownerIn(it)) && it.editions.get(edition) + BAKE <= this.world.clock.now;
+    demand(all.some(hasBaked), 'a machine got content that the first wave had not baked');
+  }
+
+  /** A copy is used if it matches a machine that the XR has, or if the XR has no trace of any. */
+  #mayUseKept(pass: Pass): boolean {
+    const kept = keptIn(pass);
+    const machines = pass.live().filter((it) => this.ledger.of(it));
+    const isLikeIt = (it: Body) =>
+      this.ledger.of(it).installed === kept &&
+      pass.composes(machineNameOf(it)) &&
+      markOf(it, 'hash')?.length === 67;
+    return kept !== undefined && machines.some(isLikeIt);
+  }
+
+  #isEdit({ wanted }: Pass, machine: Body | undefined): boolean {
+    const installed = machine && this.ledger.of(machine).installed;
+    return ![wanted, installed].some((it) => this.#isOpaque(it)) && wanted !== installed;
+  }
+
+  /** Under ignoreChanges an edit is no change, and the loss of a source is not an edit to it. */
+  #isOpaque(edition: Edition | undefined): boolean {
+    return edition === undefined || edition === NO_CONTENT || this.policies.ever((it) => it.ignoreChanges);
+  }
+}

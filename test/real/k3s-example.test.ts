@@ -18,7 +18,7 @@ import {
   resourceName,
 } from './support/manifests.js';
 import { Group, run } from './support/processes.js';
-import { addressOf, startProvider, withAddresses } from './support/provider.js';
+import { addressOf, startProvider } from './support/provider.js';
 import { restartAtEachStep } from './support/restarts.js';
 import { sharedCluster } from './support/shared.js';
 import { record } from './support/watch.js';
@@ -79,12 +79,9 @@ test('it rolls servers first through restarts of the function, drains each node 
   const cluster = await sharedCluster(2);
   const { kube, env } = cluster;
   const userdata = running.add(await cluster.ownFunction());
-  const readyStatus = withAddresses();
   const becomesReady = (machine) => resourceName(machine) === LATE || join(kube, machine);
   await kube.apply(namespace(HOME));
-  const provider = running.add(
-    await startProvider(kube, [machineType], { namespace: HOME, readyStatus, becomesReady }),
-  );
+  const provider = running.add(await startProvider(kube, [machineType], { namespace: HOME, becomesReady }));
   const jobs = running.add(await startJobRunner(kube, HOME));
 
   // kubectl reads the Composition, as it would for a user, because that has YAML's merge keys.

@@ -2,7 +2,7 @@
 import { expect } from '@jest/globals';
 import { eventually } from './support/eventually.js';
 import { condition, configMapType, type Manifest, resourceName, secretType } from './support/manifests.js';
-import { addressOf, withAddresses } from './support/provider.js';
+import { addressOf } from './support/provider.js';
 import { restartAtEachStep } from './support/restarts.js';
 import { rolloutSuite } from './support/rollout-suite.js';
 import { uidOf } from './support/rollout.js';
@@ -59,7 +59,6 @@ scenario(
     kind: 'XCreateFirst',
     entry: { ...createFirst, hooks: { drain: gate, verify: gate } },
     machines: 2,
-    readyStatus: withAddresses(),
     earlierSteps: [addressStep('blanked', { always: true }), addressStep('dropped')],
     ownFunction: true,
   },
@@ -130,7 +129,6 @@ for (const strategy of ['DeleteFirst', 'CreateFirst']) {
     {
       kind: `XAttached${strategy}`,
       entry: { onChange: 'Replace', strategy, replaceWith: ['address-((machine.name))'] },
-      readyStatus: withAddresses(),
       earlierSteps: [addressStep('address-machine-0', { always: true })],
     },
     async (scene) => {

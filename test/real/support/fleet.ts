@@ -43,7 +43,8 @@ export class Fleet {
     this.history = this.#emptyHistory();
   }
 
-  record(change: Change, machine: Manifest) {
+  /** What the provider itself fills in to a spec does not count as an update. */
+  record(change: Change, machine: Manifest, isFilledIn = false) {
     const { history } = this;
     const { uid } = machine.metadata;
     const before = this.#machines.get(uid);
@@ -51,7 +52,7 @@ export class Fleet {
     if (!before) {
       history.created.push(machine);
       if (this.machines.some((other) => place(other) === place(machine))) history.overlaps.push(machine);
-    } else if (!isDeepStrictEqual(before.spec, machine.spec)) {
+    } else if (!isFilledIn && !isDeepStrictEqual(before.spec, machine.spec)) {
       history.updated.push(machine);
       if (isTerminating(machine)) history.overlaps.push(machine);
     }

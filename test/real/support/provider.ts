@@ -1,5 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  FAILS_AFTER_MS,
+  FAILS_LATER,
+  filledIn,
+  instanceStatus,
+  type NovaServer,
+  triggerOf,
+} from '../../support/upjet.js';
 import { Fleet, isReady, isTerminating } from './fleet.js';
 import { hasStatus, type Kube, type Selection } from './kube.js';
 import { machineStatus } from './machine-status.js';
@@ -15,8 +24,6 @@ export interface ProviderOptions extends Selection {
   deleteAfter?: number;
   /** Asked about each new spec. While the answer is false, the machine is not ready. */
   becomesReady?: (machine: Manifest) => boolean | Promise<boolean>;
-  /** More status for a machine once it is ready, such as its address. */
-  readyStatus?: (machine: Manifest) => Manifest;
 }
 
 /** Stands in for the providers of the given kinds, and records what happens to their machines. */
@@ -27,6 +34,8 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
   setMaxListeners(0, stopping.signal);
   const pause = (duration: number) => sleep(duration, undefined, { signal: stopping.signal });
   let failure: unknown;
+  /** The server behind each InstanceV2 that has come up, by UID. */
+  const servers = new Map<string, Omit<NovaServer, 'powerState'> & { upSince: Date }>();
 
   /** Patches the machine's latest version, unless it is gone or `patchFor` gives nothing. */
   async function update(
@@ -52,14 +61,10 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
 
   async function provision(machine: Manifest) {
     const { uid, generation } = machine.metadata;
-    const statusOf = (latest: Manifest, ready: boolean) => ({
-      ...machineStatus(latest, ready),
-      ...(ready && options.readyStatus?.(latest)),
-    });
     const setReady = (ready: boolean) =>
       update(
         uid,
-        (latest) => latest.metadata.generation === generation && { status: statusOf(latest, ready) },
+        (latest) => latest.metadata.generation === generation && { status: machineStatus(latest, ready) },
         'status',
       );
 
@@ -74,7 +79,37 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
     await setReady(false);
     if (!healthy) return;
     await pause(readyAfter);
-    await setReady(true);
+    if (machine.kind !== 'InstanceV2') return setReady(true);
+    if (fleet.byUid(uid)?.metadata.generation !== generation) return;
+    const { userData } = machine.spec.forProvider;
+    const number = servers.size + 1;
+    servers.set(uid, {
+      id: uid,
+      address: `10.0.${number >> 8}.${number & 255}`,
+      userData,
+      upSince: new Date(),
+    });
+    await observe(machine);
+  }
+
+  function serverOf({ metadata }: Manifest) {
+    const server = servers.get(metadata.uid)!;
+    const hasFailed =
+      server.userData?.includes(FAILS_LATER) && Date.now() >= server.upSince.getTime() + FAILS_AFTER_MS;
+    return { ...server, powerState: hasFailed ? 'error' : 'active' } as const;
+  }
+
+  /** Looks at an InstanceV2's server, as upjet does after a write. No test lasts until upjet's next poll. */
+  async function observe(machine: Manifest) {
+    const { uid } = machine.metadata;
+    const server = serverOf(machine);
+    const lastTransitionTime = server.upSince.toISOString().replace(/\.\d+/, '');
+    function statusOf(latest: Manifest) {
+      const { atProvider, conditions } = instanceStatus(latest, server);
+      return { atProvider, conditions: conditions.map((it: Manifest) => ({ ...it, lastTransitionTime })) };
+    }
+    await update(uid, (latest) => !isTerminating(latest) && filledIn(latest, server));
+    await update(uid, (latest) => ({ status: statusOf(latest) }), 'status');
   }
 
   async function destroy({ metadata }: Manifest) {
@@ -84,10 +119,21 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
 
   function onChange(change: Change, machine: Manifest) {
     const before = fleet.byUid(machine.metadata.uid);
-    fleet.record(change, machine);
-    // The generation moves with the spec, and when deletion begins.
-    if (change === 'DELETED' || before?.metadata.generation === machine.metadata.generation) return;
-    (isTerminating(machine) ? destroy : provision)(machine).catch((error) => {
+    const hasServer = servers.has(machine.metadata.uid);
+    const isFilledIn =
+      hasServer &&
+      isDeepStrictEqual(machine.spec, { ...before.spec, ...filledIn(before, serverOf(machine)).spec });
+    fleet.record(change, machine, isFilledIn);
+    if (change === 'DELETED') return;
+
+    let work: Promise<void> | undefined;
+    if (hasServer && !isTerminating(machine)) {
+      if (triggerOf(before) !== triggerOf(machine)) work = observe(machine);
+    } else if (before?.metadata.generation !== machine.metadata.generation) {
+      // The generation moves with the spec, and when deletion begins.
+      work = isTerminating(machine) ? destroy(machine) : provision(machine);
+    }
+    work?.catch((error) => {
       if (!stopping.signal.aborted) failure ??= error;
     });
   }
@@ -117,13 +163,5 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
   };
 }
 
-/** A `readyStatus` for InstanceV2 that gives each machine an ID and an address of its own. */
-export function withAddresses() {
-  const uids: string[] = [];
-  return ({ metadata: { uid } }: Manifest) => {
-    if (!uids.includes(uid)) uids.push(uid);
-    return { atProvider: { id: uid, accessIpV4: `192.0.2.${uids.indexOf(uid) + 1}` } };
-  };
-}
-
+/** Each InstanceV2 that is ready has one of its own. */
 export const addressOf = (machine: Manifest): string => machine.status.atProvider.accessIpV4;

@@ -37,7 +37,7 @@ export const names = (objects: Manifest[]) => objects.map(({ metadata }) => meta
 export const ownerOf = (object: Manifest): Manifest | undefined => object.metadata.ownerReferences?.[0];
 export const owners = (objects: Manifest[]) => objects.map((object) => ownerOf(object).name).sort();
 
-export interface SceneOptions extends Pick<ProviderOptions, 'readyAfter' | 'readyStatus'> {
+export interface SceneOptions extends Pick<ProviderOptions, 'readyAfter'> {
   /** The XR's kind. Each scene has its own, and so its own Composition and budget. */
   kind: string;
   scope?: CompositeOptions['scope'];
@@ -137,7 +137,6 @@ export async function startScene(cluster: ControlPlane, options: SceneOptions, f
     await startProvider(kube, [machineType], {
       labelSelector: `scene=${name}`,
       readyAfter: options.readyAfter,
-      readyStatus: options.readyStatus,
       becomesReady: async (machine) => (await userDataOf(machine)) !== content('broken'),
     }),
   );

@@ -6,7 +6,7 @@ import { eventually } from './support/eventually.js';
 import { reconcile } from './support/examples.js';
 import { Group } from './support/processes.js';
 import { composeStep, templateStep } from './support/steps.js';
-import { attachmentType, instance, volumeType } from './support/upjet.js';
+import { attachmentType, instance, lookAgain, selectingAttachment, volumeType } from './support/upjet.js';
 import { script, startSite } from './support/upjet-site.js';
 import { record } from './support/watch.js';
 
@@ -71,5 +71,28 @@ test.concurrent.each([
     expect(await composed(kube, xr, attachmentType)).toMatchObject([
       { spec: { forProvider: { instanceId: cloud.running()[0].id } } },
     ]);
+  },
+);
+
+test.concurrent(
+  'an attachment follows a server that was deleted in Nova and made again by upjet',
+  async () => {
+    const web = instance('web');
+    const { kube, cloud, xr, machine, setSteps } = await startSite(running, 'dependants-nova', [
+      composeStep({ web }),
+    ]);
+    // So the attachment is younger than the machine's object, and older than its next server.
+    await setSteps([composeStep({ web, disk: selectingAttachment })]);
+    await kube.waitFor(
+      await eventually(async () => (await composed(kube, xr, attachmentType))[0] ?? false),
+      'Ready',
+    );
+    const [old] = cloud.running();
+
+    cloud.remove(old);
+    await eventually(() => old.state === 'deleted');
+    await kube.patch(await machine('web'), lookAgain());
+
+    await eventually(() => expect(cloud.volumes.get('data')?.state).toBe('running'));
   },
 );

@@ -1,7 +1,6 @@
 // Bundles the program into dist/, beside the licences of the libraries in it.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
-import { fastSpread } from './build/fast-spread.js';
 import { licencesOf } from './build/licences.js';
 
 /** Each bundle's name in dist/, and where it starts. */
@@ -22,13 +21,6 @@ const shakeSdk: Plugin = {
       if (!importer.includes('function-sdk-typescript')) return undefined;
       return { ...(await bundler.resolve(path, { resolveDir, kind })), sideEffects: false };
     });
-    // It builds a gRPC client that nothing uses, which would bring all of grpc-js into the workers.
-    bundler.onLoad({ filter: /function-sdk-typescript.*run_function\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(
-        '= makeGenericClient',
-        '= /* @__PURE__ */ makeGenericClient',
-      ),
-    }));
   },
 };
 
@@ -81,7 +73,7 @@ const { outputFiles, metafile } = await build({
   platform: 'node',
   target: 'node20',
   format: 'esm',
-  plugins: [shakeSdk, shakeLibraries, fastSpread, commandsOnDemand],
+  plugins: [shakeSdk, shakeLibraries, commandsOnDemand],
   // grpc-js loads the first only for channelz and ORCA, and piscina the second only to lower a thread's priority.
   external: ['@grpc/proto-loader', '@napi-rs/nice'],
   // jsonc-parser's default entry point requires its own files in a way that a bundler cannot follow.

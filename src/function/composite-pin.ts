@@ -11,11 +11,13 @@ import { RESOURCE_VERSION } from './desired-state.js';
  * stale, the write changes the XR and starts another reconcile, whose view is stale in turn. When one edit wakes a
  * whole fleet, that load keeps the cache behind, and every waiting XR goes on reconciling until its turn.
  *
- * An XR with a turn, or a claim to one, is not pinned: its `Synced` condition must always be written.
+ * An XR with a turn, or a claim to one, is not pinned: its `Synced` condition must always be written. Nor is one
+ * whose ticket comes or goes: Crossplane writes that into the XR first, so the pin could only fail.
  */
-export function pinComposite({ machines }: Rollout, { body }: Composite): Edit[] {
+export function pinComposite({ machines, ticketsChange }: Rollout, { body }: Composite): Edit[] {
   const waits = machines.some(({ stage }) => stage === 'Waiting' || stage === 'Queueing');
   const hasTurn = machines.some(({ ticket }) => ticket !== undefined && ticket.phase !== 'Queued');
   const value = body.at(RESOURCE_VERSION).text();
-  return waits && !hasTurn && value !== undefined ? [{ path: RESOURCE_VERSION, value }] : [];
+  const pins = waits && !hasTurn && !ticketsChange;
+  return pins && value !== undefined ? [{ path: RESOURCE_VERSION, value }] : [];
 }

@@ -12,22 +12,28 @@ const SHORTEST_TTL = 100;
 const EARLIEST_SHARE = 0.9;
 
 /** How soon Crossplane should call again if no event makes it. */
-export function ttlSeconds(
-  ttl: number,
-  { machines, hasTickets }: Rollout,
-  composite: Composite,
-  now: number,
-): number {
+export function ttlSeconds(ttl: number, rollout: Rollout, composite: Composite, now: number): number {
+  const { machines, hasTickets, ticketsChange } = rollout;
+  const responsive = conditionStatus(composite.body, 'Responsive');
+  const isBreakerOpen = hasTickets && responsive === 'False';
+  // Crossplane cannot cancel a timer, so one that is set now would only wake the XR after its turn has ended.
+  const needsTimer = hasTickets && !(responsive === 'True' && isEnding(rollout));
+  let soonest = Math.min(ttl, needsTimer ? TICKET_TTL : Infinity);
+  // The XR's next machine can have the turn that has just ended.
+  if (isBreakerOpen && ticketsChange) soonest = Math.min(soonest, POLL.soonest);
   const windows = new Set(machines.flatMap(({ machine }) => machine.entry.window ?? []));
-  let soonest = Math.min(ttl, hasTickets ? TICKET_TTL : Infinity);
   for (const window of windows) soonest = Math.min(soonest, window.openingAfter(now) - now);
-  const isBreakerOpen = hasTickets && conditionStatus(composite.body, 'Responsive') === 'False';
   for (const result of machines) {
     if (result.wakeAt !== undefined)
       soonest = Math.min(soonest, Math.max((result.wakeAt - now) / EARLIEST_SHARE, SHORTEST_TTL));
     else if (isBreakerOpen) soonest = Math.min(soonest, pollDelay(result, now));
   }
   return Math.ceil(soonest) / 1000;
+}
+
+/** All that is left is the function's own writes. Each wakes the XR, even the one that opens the circuit breaker. */
+function isEnding({ machines, removed }: Rollout): boolean {
+  return removed.length === 0 && machines.every(({ ticket }) => !ticket || ticket.ending);
 }
 
 /** A step that has just begun often ends at once. One that has lasted waits for a provider, or for a person. */

@@ -22,6 +22,8 @@ export interface Rollout {
   /** The content is too large to keep a copy of, so a new machine would get the newest. */
   readonly keepsTooMuch: boolean;
   readonly hasTickets: boolean;
+  /** A ticket is created or dropped in this response. */
+  readonly ticketsChange: boolean;
 }
 
 /** Decides what happens to each of one XR's machines in this response. They come sorted by name. */
@@ -49,6 +51,8 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
   const report = publish(scheduled, context);
 
   const tickets = [...results.flatMap(({ ticket }) => ticket ?? []), ...removed.tickets];
+  const bodies = new Map(ticketBodies(tickets, context));
+  const observedTickets = [...context.own.tickets.values()];
   return {
     machines: results,
     removed: removed.statuses,
@@ -57,10 +61,12 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
       ...removed.composed,
       ...kept.composed,
       ...report,
-      ...ticketBodies(tickets, context),
+      ...bodies,
     ]),
     keepsTooMuch: kept.isTooLarge === true,
-    hasTickets: tickets.length + context.own.tickets.size > 0,
+    hasTickets: tickets.length + observedTickets.length > 0,
+    ticketsChange:
+      bodies.size !== observedTickets.length || observedTickets.some(({ key }) => !bodies.has(key)),
   };
 }
 

@@ -11,9 +11,13 @@ export class CircuitBreaker {
   #openedAt: number | undefined;
   #allowedAt = 0;
 
+  get isOpen(): boolean {
+    return this.#openedAt !== undefined;
+  }
+
   /** Records an event, and returns whether it may cause a reconcile. */
   allows(now: number): boolean {
-    const wasOpen = this.#openedAt !== undefined;
+    const wasOpen = this.isOpen;
     const isAllowed = !wasOpen || now > this.#allowedAt + PROBE_INTERVAL_MS;
     this.#tokens = Math.min(BURST, this.#tokens + (now - this.#refilledAt) * TOKENS_PER_MS);
     this.#refilledAt = now;

@@ -16,14 +16,22 @@ const BACKOFF_MS = { first: 1000, most: 30_000 };
 interface Item {
   readonly xr: Body;
   readonly breaker: CircuitBreaker;
-  /** The reconcile that is running, and the response that it is waiting for. */
-  running?: { steps: Reconcile; response?: PlainResponse };
+  /** The reconcile that is running, the response that it is waiting for, and how the breaker was at its start. */
+  running?: { steps: Reconcile; response?: PlainResponse; isBreakerOpen: boolean };
   /** It was queued while it was running, so it runs again at once. */
   isDirty?: boolean;
   /** The tick of its timer. As in client-go, a second timer counts only if it is earlier. */
   timer?: number;
   failures: number;
   references?: string;
+}
+
+/** Crossplane sets this condition before it calls the functions, so they see the breaker as it is now. */
+function withResponsive(request: PlainRequest, isBreakerOpen: boolean): PlainRequest {
+  const xr = request.observed.composite.resource;
+  const responsive = { type: 'Responsive', status: isBreakerOpen ? 'False' : 'True' };
+  const status = { ...xr.status, conditions: [...(xr.status?.conditions ?? []), responsive] };
+  return { ...request, observed: { ...request.observed, composite: { resource: { ...xr, status } } } };
 }
 
 export class EventLoop {
@@ -109,7 +117,8 @@ export class EventLoop {
   #start(item: Item): void {
     this.#queued.delete(item);
     this.#running.add(item);
-    item.running = { steps: this.world.crossplane.reconcile(item.xr, this.world.composition) };
+    const steps = this.world.crossplane.reconcile(item.xr, this.world.composition);
+    item.running = { steps, isBreakerOpen: item.breaker.isOpen };
     this.counts.reconciles++;
   }
 
@@ -119,7 +128,8 @@ export class EventLoop {
     else if (step.value) {
       this.counts.calls++;
       this.onRequest?.(step.value);
-      item.running.response = this.call(step.value, this.world.clock.now);
+      const request = withResponsive(step.value, item.running.isBreakerOpen);
+      item.running.response = this.call(request, this.world.clock.now);
     }
   }
 

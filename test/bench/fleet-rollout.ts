@@ -11,6 +11,7 @@ import { composeStep, userdataStep } from '../real/support/steps.js';
 import { isAdmitted, mostAtOnce } from '../real/support/tickets.js';
 import { record } from '../real/support/watch.js';
 import { kindRow, machineOf } from '../support/kinds/machines.js';
+import { metric } from './metric.js';
 
 export const MAX_UNAVAILABLE = 10;
 /** The provider takes a second to delete and a second to boot, and `settle` is a second. */
@@ -22,13 +23,6 @@ const SOURCE = { name: 'boot', namespace: HOME };
 const STALL_MS = 600_000;
 
 const content = (release: string) => `#cloud-config\nruncmd: [echo ${release}]\n`;
-
-/** Adds up the samples of a Prometheus page whose lines begin with a pattern. */
-async function metric(url: string, pattern: RegExp) {
-  const lines = (await (await fetch(url)).text()).split('\n').filter((line) => pattern.test(line));
-  assert(lines.length > 0, `${url} has no ${pattern}.`);
-  return lines.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-}
 
 /** Creates the XRs, and waits until they are all ready. */
 async function startFleet(running: Group, { kube }: Cluster, size: number) {

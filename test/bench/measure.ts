@@ -22,15 +22,27 @@ export async function medians(ways: (() => Promise<unknown>)[]): Promise<number[
       for (let run = 0; run < BURST; run++) times[index].push(await elapsed(way));
     }
   }
-  return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]);
+  return times.map(median);
 }
+
+export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const figure = (value: number) => String(Number(value.toPrecision(value < 10 ? 2 : 3)));
 
-export function printTable(title: string, head: string[], rows: (string | number)[][]): void {
-  const line = (cells: (string | number)[]) =>
-    `| ${cells.map((cell) => (typeof cell === 'number' ? figure(cell) : cell)).join(' | ')} |`;
-  console.log([`\n${title}\n`, line(head), line(head.map(() => '---')), ...rows.map(line)].join('\n'));
+type Row = (string | number)[];
+
+/** Prints a table's head, and gives a function that prints a row. */
+export function tableWriter(title: string, head: string[]): (row: Row) => void {
+  const writeRow = (cells: Row) =>
+    console.log(`| ${cells.map((cell) => (typeof cell === 'number' ? figure(cell) : cell)).join(' | ')} |`);
+  console.log(`\n${title}\n`);
+  writeRow(head);
+  writeRow(head.map(() => '---'));
+  return writeRow;
+}
+
+export function printTable(title: string, head: string[], rows: Row[]): void {
+  rows.forEach(tableWriter(title, head));
 }
 
 /** Reports a missed target, and goes on. */

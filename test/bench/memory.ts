@@ -1,18 +1,13 @@
 // Peak memory under the heaviest concurrent loads, against the limit in deploy/.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 import { status } from '@grpc/grpc-js';
 import { ACCEPTED } from '../function/extremes.js';
 import { requestOf, secretOf } from '../function/requests.js';
 import { tenantRequest } from '../server/tenants.js';
-import { encodeRequest, type PlainRequest } from '../support/wire.js';
+import { decodeResponse, encodeRequest, type PlainRequest } from '../support/wire.js';
 import { printTable, target } from './measure.js';
-import { startServer } from './servers.js';
-
-const LIMIT_MIB = Number(
-  /limits:\s+memory: (\d+)Mi/.exec(readFileSync('deploy/runtime-config.yaml', 'utf8'))[1],
-);
+import { MEMORY_LIMIT_MIB, startServer } from './servers.js';
 
 const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, n) => make(n));
@@ -52,6 +47,20 @@ const extremes = () =>
 /** Takes one from each list in turn, so that every kind of request is in flight at the same time. */
 const mixed = (lists: Buffer[][]) => times(100, (n) => lists.flatMap((list) => list[n] ?? [])).flat();
 
+/** Each edit is new to the caches, and a slice of it that one of them kept would keep all of it. */
+const editedScript = (edit: number) => {
+  const text = `#!/bin/sh\necho ${edit} ((machine.name)) ((values.clusterNameOfSomeLength))\n#`.padEnd(
+    900_000,
+    'x',
+  );
+  const entry = {
+    userData: [{ secretRef: { name: 'boot' }, template: true }],
+    values: { clusterNameOfSomeLength: { value: 'edge' } },
+  };
+  return encodeRequest(requestOf({ input: { machines: [entry] }, secrets: [secretOf('boot', text)] }));
+};
+const EDITS = 200;
+
 const LOADS: Record<string, () => Buffer[]> = {
   ...BURSTS,
   'A mix of those, and each request just within a limit from two tenants': () =>
@@ -68,8 +77,14 @@ export async function measureMemory(): Promise<void> {
     for (const { reason } of refused) assert.equal(reason.code, status.RESOURCE_EXHAUSTED, String(reason));
     const peak = server.memory('VmHWM');
     rows.push([name, results.length - refused.length, refused.length, peak]);
-    target(peak < LIMIT_MIB, `under ${LIMIT_MIB} MiB for ${name}`);
+    target(peak < MEMORY_LIMIT_MIB, `under ${MEMORY_LIMIT_MIB} MiB for ${name}`);
   }
+  for (let edit = 0; edit < EDITS; edit++) {
+    const { conditions } = decodeResponse(await server.call(editedScript(edit)));
+    assert.equal(conditions[0].reason, 'Available');
+  }
+  rows.push(['A template of 900 KB, edited again and again', EDITS, 0, server.memory('VmHWM')]);
+  target(server.memory('VmHWM') < MEMORY_LIMIT_MIB, `under ${MEMORY_LIMIT_MIB} MiB for repeated edits`);
   printTable('Concurrent calls', ['Load', 'Answered', 'Refused', 'Peak MiB so far'], rows);
   await server.stop();
 }

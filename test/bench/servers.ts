@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { eventually } from '../real/support/eventually.js';
 import { bundle, program } from '../real/support/programs.js';
 import { freePort, reach } from '../real/support/sandbox.js';
@@ -41,6 +41,10 @@ const IMAGE_ENV = Object.fromEntries(
   ]),
 );
 
+export const MEMORY_LIMIT_MIB = Number(
+  /limits:\s+memory: (\d+)Mi/.exec(readFileSync('deploy/runtime-config.yaml', 'utf8'))[1],
+);
+
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 export async function startServer(name: keyof typeof COMMANDS) {
@@ -60,6 +64,12 @@ export async function startServer(name: keyof typeof COMMANDS) {
     memory(field: 'VmRSS' | 'VmHWM'): number {
       const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
       return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)[1]) / 1024;
+    },
+    /** Of all its threads. Unlike the time on the clock, this hardly depends on how busy the machine is. */
+    cpuMilliseconds(): number {
+      const threads = `/proc/${child.pid}/task`;
+      const nanoseconds = (id: string) => parseInt(readFileSync(`${threads}/${id}/schedstat`, 'utf8'));
+      return readdirSync(threads).reduce((sum, id) => sum + nanoseconds(id), 0) / 1e6;
     },
     async stop() {
       client.close();

@@ -85,6 +85,6 @@ export class ContentResolver {
     const { report } = this.xr.own;
     const keys = keysFor(kind, resolved.origins, report && uidOf(report));
     const hash = opaqueHash(content.hash, keys.key);
-    return { ...resolved, ...keys, status: 'Resolved', content, hash, composition };
+    return { status: 'Resolved', content, hash, composition, ...resolved, ...keys };
   };
 }

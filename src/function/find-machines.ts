@@ -71,6 +71,7 @@ export function findMachines(search: MachineSearch): FoundMachines {
   const { recognised, unknown } = recognise(search);
   const machines: ManagedMachine[] = [];
   const leftAlone: string[] = [];
+  const snippetSearch = { ...search, observed: request.observed };
 
   for (const found of recognised) {
     const entry = entryFor(input, candidate(found));
@@ -86,7 +87,7 @@ export function findMachines(search: MachineSearch): FoundMachines {
       leftAlone.push(machine.name);
     } else if (desired) {
       const managed = manage(machine, entry ?? DEFAULT_ENTRY, desired, search);
-      machines.push(withSnippetUsers(managed, { ...search, observed: request.observed }));
+      machines.push(withSnippetUsers(managed, snippetSearch));
     }
   }
   const notices = kindNotices({ machines, leftAlone, unknown, machineCount: recognised.length }, search);
@@ -110,7 +111,7 @@ function manage(
   const adopting = live && isUnmanaged(annotations);
   const holdsDesired = adopting ? holds(search.sources.installed(machine, live), desired) : undefined;
   const keys = [...new Set(search.own.secrets.get(machine.name)?.flatMap((it) => it.keys))].sort();
-  return { ...machine, observed, annotations, keys, entry, desired, live, holdsDesired };
+  return { keys, entry, desired, live, holdsDesired, ...machine, observed, annotations };
 }
 
 /**
@@ -145,11 +146,11 @@ function recognise({ request, input, composite }: MachineSearch) {
     if (!kind) unknown.push([name, body]);
     if (!kind || kind.isImported?.(body)) continue;
     recognised.push({
-      ...readMachine(name, body, kind, composite, xr),
       observed,
       displaced: observed ? undefined : found,
       annotations,
       entryRemoved: forgotten !== undefined,
+      ...readMachine(name, body, kind, composite, xr),
     });
   }
   return { recognised, unknown };

@@ -6,7 +6,7 @@ import type { ReconcileContext } from './machine.js';
 import { reasonOf, type MachineStatus } from './report/status.js';
 import type { Scheduled } from './scheduler.js';
 import type { SecretsPlan } from './secrets/lifecycle.js';
-import { stateOf, type State } from './store/annotations.js';
+import { stateWith, type State } from './store/annotations.js';
 import { isUnverified } from './turn/first-boot.js';
 import { markOf } from './turn/recreation.js';
 
@@ -32,19 +32,19 @@ export function withNotes(
   const hasBeenChanged = action.type === 'Write' && annotations.reinstall === undefined;
   const outdated = plan.changed !== undefined && !hasBeenChanged;
   const place = waveOf(context);
-  const state: State = {
-    ...stateOf(annotations),
+  const state = stateWith(annotations, {
     released: released.sort(),
     unverified: isUnverified(firstBoot) || undefined,
     wave: place?.wave?.name,
     waveIndex: place?.index,
     ...(outdated && whileOutdated(scheduled, status, context)),
-  };
+  });
   if (action.type === 'Write') state.secret = address?.name;
   if (next.ticket?.phase === 'Admitted') state.changing = true;
+  const { hash, reinstall } = annotations;
   return {
     ...action,
-    annotations: { ...annotations, state, outdated: outdated || annotations.outdated === true },
+    annotations: { hash, reinstall, state, outdated: outdated || annotations.outdated === true },
   };
 }
 

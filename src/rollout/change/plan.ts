@@ -114,9 +114,9 @@ function planLive(known: LiveMachine): MachinePlan {
     const changes = changesSince(machine, desired);
     const plan =
       machine.entry.onChange === 'Ignore' ? planIgnored(known, changes) : planOutdated(known, act, changes);
-    return { ...plan, change: { ...changes, installed, rebuilds }, ignoresRebuild };
+    return { change: { installed, rebuilds, ...changes }, ignoresRebuild, ...plan };
   }
-  if (!canRebuild || rebuilds.length === 0) return { ...planCurrent(known), ignoresRebuild };
+  if (!canRebuild || rebuilds.length === 0) return { ignoresRebuild, ...planCurrent(known) };
   return { ...planRebuild(known, act), change: { names: ['rebuild'], edited: [], installed, rebuilds } };
 }
 
@@ -197,7 +197,7 @@ function planOutdated(known: LiveMachine, disruption: Act | undefined, changes: 
     if (entry.onChange === 'Annotate' && kind.onWrite !== 'Harmless')
       return { action: held, status: { state: 'Outdated' }, changed };
   }
-  const plan = act ? { ...planTurn(known, act, held), changed } : planWrite(known, held, changed);
+  const plan = act ? { changed, ...planTurn(known, act, held) } : planWrite(known, held, changed);
   const cause = plan.status.state === 'Blocked' ? undefined : approvalCause(machine, desired, changes);
   return cause ? onceApproved(known, cause, held, plan, changes) : plan;
 }

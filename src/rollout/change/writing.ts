@@ -22,7 +22,7 @@ export function installing(
   const rebuild = rebuildRequests(machine.name, composite);
   return {
     hash: desired.hash,
-    state: { ...writing(machine, desired), digests: digestsToStore(desired), rebuild },
+    state: { digests: digestsToStore(desired), rebuild, ...writing(machine, desired) },
   };
 }
 

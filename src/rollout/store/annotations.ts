@@ -123,7 +123,12 @@ export function stateOf({ hash, state }: MachineAnnotations): State {
 /** The state without the fields that each response works out afresh. */
 export function lastingStateOf(annotations: MachineAnnotations): State {
   const passing = { changing: undefined, importing: undefined, object: undefined, queueingSince: undefined };
-  return { ...stateOf(annotations), ...passing, pending: undefined };
+  return stateWith(annotations, { pending: undefined, ...passing });
+}
+
+/** This runs for every machine. On Node 20, a literal that begins with a spread and adds keys is many times slower. */
+export function stateWith(annotations: MachineAnnotations, changes: State): State {
+  return Object.assign({}, stateOf(annotations), changes);
 }
 
 /** Sets or removes every one, so that none can come from an earlier step, which may copy a tenant's metadata. */

@@ -64,7 +64,7 @@ export class FleetFetcher {
     });
   }
 
-  /** A kind from the input may be any kind, so every composed kind is listed but Kubernetes' own. */
+  /** A kind from the input may be any kind, so every composed kind is listed that could be a machine's. */
   composedBy(xrs: readonly Value[]): Value[] {
     const references = xrs.flatMap((xr) =>
       resourceRefsOf(xr)
@@ -108,7 +108,9 @@ function isTicketReference(reference: Value): boolean {
   return kindOf(reference) === 'ConfigMap' && /^userdata-(ticket|recreation)-/.test(name);
 }
 
+/** Of Kubernetes' own kinds, only a Pod can run user data. */
 function mayBeMachine(reference: Value): boolean {
+  if (kindOf(reference) === 'Pod') return true;
   const group = groupOf(reference);
   return group.includes('.') && !group.endsWith('.k8s.io');
 }

@@ -46,6 +46,7 @@ spec:
     input:
       apiVersion: userdata.fn.crossplane.io/v1beta1
       kind: Input
+      ttl: 10s
       machines:
       - userData:
         - configMapRef: {name: boot}

@@ -21,11 +21,15 @@ spec:
       source: Inline
       inline:
         template: |
+          {{- define "annotations" }}
+              gotemplating.fn.crossplane.io/composition-resource-name: {{ first . }}
+              gotemplating.fn.crossplane.io/ready: {{ (getResourceCondition "Ready" (dig "resources" (first .) dict (last .))).Status | quote }}
+          {{- end }}
           ---
           apiVersion: compute.openstack.m.crossplane.io/v1alpha1
           kind: InstanceV2
           metadata:
-            annotations: {gotemplating.fn.crossplane.io/composition-resource-name: server}
+            annotations: {{ template "annotations" (list "server" .observed) }}
           spec:
             forProvider:
               name: {{ .observed.composite.resource.metadata.name }}
@@ -37,14 +41,14 @@ spec:
           apiVersion: blockstorage.openstack.m.crossplane.io/v1alpha1
           kind: VolumeV3
           metadata:
-            annotations: {gotemplating.fn.crossplane.io/composition-resource-name: volume}
+            annotations: {{ template "annotations" (list "volume" .observed) }}
           spec:
             forProvider: {size: 20}
           ---
           apiVersion: compute.openstack.m.crossplane.io/v1alpha1
           kind: VolumeAttachV2
           metadata:
-            annotations: {gotemplating.fn.crossplane.io/composition-resource-name: attachment}
+            annotations: {{ template "annotations" (list "attachment" .observed) }}
           spec:
             forProvider:
               instanceIdSelector: {matchControllerRef: true}
@@ -53,14 +57,14 @@ spec:
           apiVersion: networking.openstack.m.crossplane.io/v1alpha1
           kind: PortV2
           metadata:
-            annotations: {gotemplating.fn.crossplane.io/composition-resource-name: port}
+            annotations: {{ template "annotations" (list "port" .observed) }}
           spec:
             forProvider: {networkId: 00000000-0000-0000-0000-000000000000}
           ---
           apiVersion: networking.openstack.m.crossplane.io/v1alpha1
           kind: FloatingipV2
           metadata:
-            annotations: {gotemplating.fn.crossplane.io/composition-resource-name: floating-ip}
+            annotations: {{ template "annotations" (list "floating-ip" .observed) }}
           spec:
             forProvider:
               pool: public
@@ -74,5 +78,3 @@ spec:
       kind: Input
       machines:
       - onChange: Replace
-  - step: ready
-    functionRef: {name: function-auto-ready}

@@ -1,10 +1,10 @@
 // Runs the manual's commands that need no cluster.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { folderMaker, runCommand } from '../cli/run.js';
-import { blocksOf, blockWith, PAGES } from './pages.js';
+import { blocksOf, blockWith, PAGES, read } from './pages.js';
 
 const folderOf = folderMaker();
 const folderWithProgram = folderOf({});
@@ -64,4 +64,47 @@ test("the manual's source token approves its edit, and no other", async () => {
 
   expect(await change('nginx')).toContain('would be replaced in its turn');
   expect(await change('caddy')).toContain('AwaitingApproval');
+});
+
+describe('what the pages name', () => {
+  const text = PAGES.filter((page) => !page.startsWith('test/'))
+    .map(read)
+    .join('\n');
+  const PROGRAMS = { 'function-userdata': 'dist/main.js', 'kubectl userdata': 'dist/kubectl-userdata.js' };
+  const flagsIn = (words: string) => words.match(/(?<![\w-])--?[a-zA-Z][\w-]*/g) ?? [];
+  const helps = new Map<string, string>();
+
+  /** Its first line names the command, and is the program's own if there is no such command. */
+  function helpOf(program: string, command: string) {
+    const key = `${program} ${command}`;
+    if (!helps.has(key))
+      helps.set(
+        key,
+        execFileSync(process.execPath, [PROGRAMS[program], command, '--help'], { encoding: 'utf8' }),
+      );
+    return helps.get(key);
+  }
+
+  const commands = [
+    ...text.matchAll(/(?<=^|`|[$|] )(function-userdata|kubectl userdata) ([a-z-]{3,})([^`|\n]*)/gm),
+  ].filter(([, , command]) => !command.startsWith('-'));
+
+  test.each(commands)('%s has such a command and flags', (_, program, command, rest) => {
+    const help = helpOf(program, command);
+    expect(help).toContain(`Usage: ${program} ${command} `);
+    expect(flagsIn(help)).toEqual(expect.arrayContaining(flagsIn(rest)));
+  });
+
+  test('each flag in a table belongs to a command', () => {
+    const all = [helpOf('function-userdata', 'serve'), ...commands.map(([, it, name]) => helpOf(it, name))];
+    const listed = flagsIn((text.match(/^\| `-[^|]*/gm) ?? []).join());
+    expect(listed).toContain('--strict');
+    expect(flagsIn(all.join())).toEqual(expect.arrayContaining(listed));
+  });
+
+  test('each npm script exists', () => {
+    const named = [...text.matchAll(/npm run ([\w:]+)/g)].map(([, script]) => script);
+    expect(named).toContain('lint');
+    expect(Object.keys(JSON.parse(read('package.json')).scripts)).toEqual(expect.arrayContaining(named));
+  });
 });

@@ -91,6 +91,14 @@ const EXPECTATIONS: Record<string, Expectation> = {
   'vm-operator': {
     check: (guest) => expect(Object.keys(guest.users).sort()).toEqual(['debian', 'from-configmap']),
   },
+  waves: {
+    check(guest, machine) {
+      webServer.check(guest, machine);
+      expect(guest.users.probe.authorizedKeys).toEqual([
+        expect.stringMatching(/^restrict,command="cloud-init status --wait" ssh-ed25519 /),
+      ]);
+    },
+  },
 };
 
 const boots = new Map<string, Promise<Guest>>();

@@ -6,6 +6,7 @@ import { EXAMPLES, readYamlFile } from '../support/examples.js';
 import { rowOf } from '../support/kinds/machines.js';
 import { eventually } from './support/eventually.js';
 import { type Example, loadExample, prepareExample } from './support/examples.js';
+import { finishJob, jobType } from './support/jobs.js';
 import type { Kube } from './support/kube.js';
 import type { Type } from './support/manifests.js';
 import { startProvider } from './support/provider.js';
@@ -36,7 +37,15 @@ test.concurrent.each(EXAMPLES)('the XR of %s becomes ready when its machines do'
   });
 
   try {
-    const xr = await kube.waitFor(await kube.apply(example.xr), 'Ready');
+    const xr = await kube.apply(example.xr);
+    // This example asks each new machine how its boot went.
+    if (folder === 'waves') {
+      const job = await eventually(
+        async () => (await kube.list(jobType, { namespace: example.name }))[0] ?? false,
+      );
+      await finishJob(kube, job, true);
+    }
+    await kube.waitFor(xr, 'Ready');
     await kube.waitFor(xr, 'Synced');
     await kube.waitFor(xr, 'UserDataCurrent', { reason: 'UpToDate' });
     expect(provider.machines()).not.toEqual([]);

@@ -1,7 +1,6 @@
 // What the real `crossplane render` prints for a go-templating Composition, piped to `preview`.
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { functionUserdata } from '../cli/run.js';
-import { readYamlFile } from '../support/examples.js';
 import { startFunction } from './support/functions.js';
 import { Group } from './support/processes.js';
 import { render } from './support/render.js';
@@ -18,9 +17,7 @@ afterAll(() => group.stop());
 
 test.each([2, 1] as const)('preview shows what the CLI of Crossplane %i renders', async (major) => {
   const [xr, required] = [`${FOLDER}/xr.yaml`, `${FOLDER}/sources.yaml`];
-  const [composition] = readYamlFile(`${FOLDER}/composition.yaml`);
-  // The step after this function's only marks resources as ready.
-  composition.spec.pipeline.length = 2;
+  const composition = `${FOLDER}/composition.yaml`;
   const { output } = await render(major, { xr, composition, required, functions });
 
   expect(functionUserdata(['preview', '-', FOLDER], output)).toEqual({

@@ -1,6 +1,8 @@
+import { execSync } from 'node:child_process';
 import { copyFileSync, cpSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { blocksOf } from '../docs/pages.js';
 import { EXAMPLE_GUESTS, EXAMPLES, guestsIn, readYamlFile } from '../support/examples.js';
 import { startFunction } from './support/functions.js';
 import { condition } from './support/manifests.js';
@@ -69,6 +71,16 @@ describe.each([2, 1])('the CLI of Crossplane %i', (major) => {
     expect(guests).toEqual({});
     expect(ready).toMatchObject({ status: 'False', reason: 'SourceNotFound' });
   });
+});
+
+test("the README's pipe previews a Go template's machine", async () => {
+  const pipe = blocksOf('examples/README.md', 'sh').find((block) => block.includes('|'));
+  const [render, preview] = pipe.split('|').map((command) => command.trim());
+  const { output } = await renderCommand(2, render.split(' ').slice(2), examples);
+
+  expect(execSync(preview, { cwd: 'examples', input: output, encoding: 'utf8' })).toMatch(
+    /^server \(OpenStack InstanceV2\): would be created\n/,
+  );
 });
 
 describe('when a namesake in another namespace comes first in the sources', () => {

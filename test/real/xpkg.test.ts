@@ -1,14 +1,16 @@
-// From the Dockerfile to a machine with user data, by the commands and manifests of docs/install.md.
+// From the Dockerfile to a machine with user data, by the commands and manifests of the README and docs/install.md.
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
-import { parseAllDocuments } from 'yaml';
+import { parse, parseAllDocuments } from 'yaml';
+import { OUTDATED_LABEL } from '../../src/model/names.js';
+import { blockWith } from '../docs/pages.js';
 import { readManifests } from '../package/inputs.js';
 import { installCommands, placeholderRegistry } from '../package/install-page.js';
 import { makeBaseImages } from './support/base-images.js';
 import { copyCheckout } from './support/checkout.js';
 import { type Cluster, startCluster } from './support/cluster.js';
-import { boundComposite, composed, defineComposite } from './support/composites.js';
+import { boundComposite, composed, defineComposite, strictSpec } from './support/composites.js';
 import { crane, pullImage, startContainer } from './support/container.js';
 import { mountCertificates, systemNamespace } from './support/crossplane.js';
 import { eventually } from './support/eventually.js';
@@ -190,6 +192,40 @@ describe.each([2, 1] as const)('on Crossplane %i', (major) => {
       ]);
     });
   });
+
+  // On 1.20 the README's reference would need matchLabels.
+  if (major === 2) {
+    test("the README's step gives user data to a Composition that existed before, and spares its live machine", async () => {
+      const { kube, env } = cluster;
+      const instance = { apiVersion: 'compute.openstack.m.crossplane.io/v1alpha1', kind: 'InstanceV2' };
+      const pipeline = [composeStep({ machine: { ...instance, spec: { forProvider: { name: 'web' } } } })];
+      const composite = await defineComposite(kube, {
+        kind: 'XExisting',
+        scope: 'Namespaced',
+        specSchema: strictSpec,
+        pipeline,
+      });
+      await kube.apply(namespace('team-a'));
+      const create = (name) => kube.apply(composite.xr({ name, namespace: 'team-a' }));
+      const machineOf = (xr) => eventually(async () => (await composed(kube, xr, instance))[0] ?? false);
+      const old = await create('old');
+      const { metadata, spec } = await machineOf(old);
+
+      const cwd = scratchFolder('user');
+      const userdata = '#cloud-config\npackages: [nginx]\n';
+      writeFileSync(join(cwd, 'cloud-config.yaml'), userdata);
+      await run('bash', ['-ec', blockWith('sh', 'kubectl create secret')], { cwd, env });
+      await composite.setPipeline([...pipeline, ...parse(blockWith('yaml', '- step: userdata'))]);
+
+      const fresh = await create('new');
+      expect((await machineOf(fresh)).spec.forProvider.userData).toBe(userdata);
+      await kube.waitFor(fresh, 'UserDataCurrent', { reason: 'UpToDate' });
+      await kube.waitFor(old, 'UserDataReady');
+      const spared = await machineOf(old);
+      expect(spared.metadata).toMatchObject({ uid: metadata.uid, labels: { [OUTDATED_LABEL]: 'true' } });
+      expect(spared.spec).toEqual(spec);
+    });
+  }
 
   test('the container stops cleanly on SIGTERM', async () => {
     expect(await container.stop('SIGTERM')).toBe(0);

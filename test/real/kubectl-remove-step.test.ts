@@ -1,7 +1,7 @@
 import { expect } from '@jest/globals';
 import { applyComposition, composition } from './support/composites.js';
 import { eventually } from './support/eventually.js';
-import { paused } from './support/manifests.js';
+import { configMapType, paused, resourceName } from './support/manifests.js';
 import { pluginOnSharedCluster } from './support/plugin.js';
 import { content, uidOf } from './support/rollout.js';
 import { rolloutSuite } from './support/rollout-suite.js';
@@ -10,12 +10,16 @@ const scenario = rolloutSuite();
 const { plugin } = pluginOnSharedCluster();
 const entry = { onChange: 'Replace' };
 
+/** With these, XRs have a report and a kept copy. */
+const waves = [{ name: 'dev', namespaces: ['xleaveorc-a'] }];
+
+const isRecord = (secret) => /^userdata-(report|kept)$/.test(resourceName(secret));
 const isPaused = (xr) => xr.metadata.annotations?.['crossplane.io/paused'] === 'true';
 const ownConditions = ({ status }) => status.conditions.filter(({ type }) => type.startsWith('UserData'));
 
 for (const options of [
   { kind: 'XLeaveInline', machine: 'InstanceV2', scope: 'Namespaced', entry },
-  { kind: 'XLeaveOrc', machine: 'ORC', scope: 'Namespaced', entry },
+  { kind: 'XLeaveOrc', machine: 'ORC', scope: 'Namespaced', entry, input: { waves } },
   { kind: 'XLeaveJet', machine: '(jet)', scope: 'Legacy', entry: { onChange: 'Reinstall' } },
 ] as const) {
   scenario(
@@ -27,7 +31,9 @@ for (const options of [
       await scene.converged('second');
       await scene.quiet();
       scene.provider.reset();
-      const secrets = await scene.secrets();
+      const machineSecrets = async () => (await scene.secrets()).filter((it) => !isRecord(it));
+      const secrets = await machineSecrets();
+      expect((await scene.secrets()).filter(isRecord)).toHaveLength('input' in options ? 3 : 0);
 
       expect(await plugin(`remove-step ${name}`)).toMatchObject({ status: 3, stderr: '' });
       await scene.removeStep();
@@ -54,7 +60,7 @@ for (const options of [
       });
       await scene.reconcile();
       scene.expectUntouched();
-      expect((await scene.secrets()).map(uidOf)).toEqual(secrets.map(uidOf));
+      expect((await machineSecrets()).map(uidOf)).toEqual(secrets.map(uidOf));
       await scene.converged('second');
     },
   );
@@ -100,17 +106,28 @@ scenario(
 );
 
 scenario(
-  'remove-step refuses during a turn, and pauses nothing',
+  'remove-step refuses during a turn, or while a machine is coming back, and pauses nothing',
   { kind: 'XLeaveBusy', entry },
   async (scene) => {
+    const [xr] = scene.xrs;
+    async function expectRefusal() {
+      await eventually(async () => (await scene.composed(configMapType)).length > 0);
+      await scene.reported(xr, 'Replacing');
+      expect(await plugin('remove-step xleavebusy')).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining('a rollout is under way'),
+      });
+      expect(isPaused(await scene.kube.get(xr))).toBe(false);
+    }
     await scene.publish('broken');
-    await scene.reported(scene.xrs[0], 'Replacing');
-    expect(await plugin('remove-step xleavebusy')).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('a rollout is under way'),
-    });
-    expect(isPaused(await scene.kube.get(scene.xrs[0]))).toBe(false);
+    await expectRefusal();
     await scene.publish('second');
+    await scene.converged('second');
+
+    const letGo = await scene.delayDeletion(scene.machineOf(xr));
+    await scene.kube.delete(scene.machineOf(xr));
+    await expectRefusal();
+    await letGo();
     await scene.converged('second');
   },
 );

@@ -1,13 +1,14 @@
-// A machine inside an Object, under real provider-kubernetes.
+// A machine or a hook inside an Object, under real provider-kubernetes.
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { guestOf } from '../support/kinds/machines.js';
 import { composed } from './support/composites.js';
 import { controllersCluster } from './support/controllers.js';
 import { eventually } from './support/eventually.js';
 import { loadExample, mark, prepareExample, reconcile } from './support/examples.js';
+import { finishJob, jobType } from './support/jobs.js';
 import type { Kube } from './support/kube.js';
 import { machineStatus } from './support/machine-status.js';
-import { condition, namespace, ref, secretType } from './support/manifests.js';
+import { condition, type Manifest, namespace, ref, secretType } from './support/manifests.js';
 import { Group } from './support/processes.js';
 import { startProviderKubernetes } from './support/provider-kubernetes.js';
 import { userdataStep } from './support/steps.js';
@@ -26,8 +27,8 @@ beforeAll(async () => {
 });
 afterAll(() => running.stop());
 
-/** The wrapped-object example under Update, once its XR is ready. This provider has only cluster-scoped Objects. */
-async function startWrapped(name: string) {
+/** The wrapped-object example, by default under Update, once its XR is ready. This provider has only cluster-scoped Objects. */
+async function startWrapped(name: string, entry: Manifest = { onChange: 'Update' }) {
   const example = loadExample('wrapped-object', name);
   const far = `${name}-far`;
   example.xr.kind = example.composition.spec.compositeTypeRef.kind = 'XClusterServer';
@@ -36,7 +37,7 @@ async function startWrapped(name: string) {
   example.machine.apiVersion = objectType.apiVersion;
   example.machine.spec.providerConfigRef = { name: 'edge' };
   example.machine.spec.forProvider.manifest.metadata.namespace = far;
-  example.composition.spec.pipeline[1] = userdataStep({ machines: [{ onChange: 'Update' }] });
+  example.composition.spec.pipeline[1] = userdataStep({ machines: [entry] });
   const [source] = example.sources;
   source.stringData.userdata = content('first');
 
@@ -147,3 +148,52 @@ test.concurrent('the old Secret stays for as long as the far cluster refuses the
   await eventually(async () => expect(await farSecrets()).toHaveLength(1));
   expect(await userData()).toBe(content('third'));
 });
+
+test.concurrent(
+  'a drain Job inside an Object holds the turn until it completes, and stalls it by failing',
+  async () => {
+    const pod = { restartPolicy: 'Never', containers: [{ name: 'drain', image: 'drain' }] };
+    const job = { ...jobType, metadata: { namespace: 'drained-far' }, spec: { template: { spec: pod } } };
+    const manifest = {
+      ...objectType,
+      spec: { providerConfigRef: { name: 'edge' }, forProvider: { manifest: job } },
+    };
+    const entry = { onChange: 'Replace', settle: '0s', hooks: { drain: { manifest } } };
+    const { xr, far, machine, publish, report, userData } = await startWrapped('drained', entry);
+    const { uid } = (await kube.get(machine)).metadata;
+    async function expectHeld() {
+      await reconcile(kube, xr);
+      expect((await kube.get(machine)).metadata.uid).toBe(uid);
+      expect(await userData()).toBe(content('first'));
+    }
+    /** The hook once it is Ready, which says only that its Job has been created, and that Job. */
+    const started = () =>
+      eventually(async () => {
+        const hook = (await composed(kube, xr, objectType)).find(
+          ({ spec }) => spec.forProvider.manifest.kind === 'Job',
+        );
+        expect(condition(hook, 'Ready').status).toBe('True');
+        const inner = await kube.get(ref(jobType, hook.metadata.name, far));
+        expect(inner.status.conditions).toBeUndefined();
+        return { hook, inner };
+      });
+
+    await publish('second');
+    const first = await started();
+    await expectHeld();
+    await finishJob(kube, first.inner, false);
+    await kube.waitFor(xr, 'UserDataStalled', { reason: 'HookFailed' });
+    await expectHeld();
+
+    // The way out that the message gives.
+    await kube.delete(first.hook);
+    const second = await started();
+    await expectHeld();
+    await finishJob(kube, second.inner, true);
+    await eventually(async () => (await kube.get(machine)).metadata.uid !== uid);
+    await report({ restarted: true });
+    await kube.waitFor(xr, 'UserDataCurrent', { reason: 'UpToDate' });
+    expect(await userData()).toBe(content('second'));
+    await eventually(async () => expect(await kube.list(jobType, { namespace: far })).toEqual([]));
+  },
+);

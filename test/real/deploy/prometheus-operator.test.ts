@@ -14,13 +14,13 @@ test('the PrometheusRule has the rules that promtool is tested with', () => {
 test.each([2, 1] as const)(
   'the PodMonitor finds the pods and the port that Crossplane %i makes',
   async (major) => {
-    const { kube, crossplaneNamespace } = await sharedCluster(major);
+    const { kube } = await sharedCluster(major);
     const [{ metadata }] = readYamlFile('deploy/function.yaml');
     const installed = ref({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Function' }, metadata.name);
     const { template } = await eventually(async () => {
       const { currentRevision } = (await kube.get(installed)).status;
-      const type = { apiVersion: 'apps/v1', kind: 'Deployment' };
-      return (await kube.get(ref(type, currentRevision, crossplaneNamespace))).spec;
+      const all = await kube.list({ apiVersion: 'apps/v1', kind: 'Deployment' });
+      return all.find((it) => it.metadata.name === currentRevision).spec;
     });
 
     expect(template.metadata.labels).toMatchObject(podMonitor.spec.selector.matchLabels);

@@ -6,6 +6,7 @@ import { Episode } from './episode.js';
 import { rollOutFleet } from './fleet.js';
 import { narrate } from './narration.js';
 import { Violation } from './violation.js';
+import { waitingCost } from './waiting.js';
 
 const BAR_WIDTH = 30;
 
@@ -22,13 +23,19 @@ const options = new Command('simulate')
     'roll one edit through this many XRs under watches and TTLs, and count the work',
     Number,
   )
+  .option(
+    '--first-wave <xrs>',
+    'count instead what it costs that fleet to wait for a wave of this many more',
+    Number,
+  )
   .option('--max-unavailable <count>', 'the budget of that fleet', Number, 10)
   .parse()
   .opts();
 
 const call = options.without ? blindfolded(options.without) : callDirectly;
 
-if (options.fleet) measureFleet();
+if (options.firstWave) measureWaiting();
+else if (options.fleet) measureFleet();
 else if (options.replay !== undefined) replay(options.replay);
 else if (options.checkReferee)
   (options.without ? [options.without] : Object.keys(BLINDFOLDS)).forEach(findCatchingSeed);
@@ -53,6 +60,14 @@ function measureFleet(): void {
   const { fleet: xrs, maxUnavailable } = options;
   const figures = rollOutFleet(call, { xrs, maxUnavailable, onProgress: progressBar() });
   for (const [name, figure] of Object.entries(figures)) console.log(`${name}: ${Number(figure.toFixed(1))}`);
+}
+
+function measureWaiting(): void {
+  const { firstWave: first, fleet: later = 10 * first, maxUnavailable } = options;
+  for (const [name, { minutes, reconciles }] of Object.entries(
+    waitingCost(call, { first, later, maxUnavailable }),
+  ))
+    console.log(`${name}: ${reconciles.toFixed(1)} reconciles in ${minutes.toFixed(1)} minutes`);
 }
 
 function replay(seed: number): void {

@@ -149,7 +149,8 @@ export class Referee {
       // A write that was meant for the deleted machine carries its hash, and no function could know better.
       installed: seen && markOf(machine, 'reinstall') && edition !== previous.installed ? undefined : edition,
       builtWith: seen ? previous.builtWith : pass.rebuildOf(name),
-      revived: seen !== undefined,
+      // It may also come from a look-up by name, if it is what would be created anyway.
+      revived: seen !== undefined || markOf(machine, 'state').includes('"object"'),
     });
 
     const others = this.#othersInSlot(machine);

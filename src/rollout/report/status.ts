@@ -286,7 +286,10 @@ function reasonAndMessage(status: MachineStatus, facts: MachineFacts): readonly 
 function describeWave({ wave, xrs, users, done, until }: AwaitingWave): string {
   if (xrs === 0) return `${wave}, which has no XR that has reported. Add one, or remove that wave`;
   const baking = until === undefined ? '' : `, baking until ${isoTime(until)}`;
-  return `${wave} (${done} of ${users} XRs done${baking})`;
+  // Each new count is a write to every waiting XR, and so a reconcile. A large wave is counted in thirds.
+  const step = users > 5 && done < users ? Math.ceil(users / 3) : 1;
+  const count = step > 1 ? `at least ${done - (done % step)}` : done;
+  return `${wave} (${count} of ${users} XRs done${baking})`;
 }
 
 function whatChanged(names: readonly string[]): string {

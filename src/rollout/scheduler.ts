@@ -12,6 +12,7 @@ import { admittedTicket } from './store/own-resources.js';
 import { hasStarted, isTurn, settleSecondsOf } from './store/ticket.js';
 import { advance } from './turn/advance.js';
 import { firstBoot, type FirstBoot } from './turn/first-boot.js';
+import { pause } from './turn/interruptions.js';
 import { beginRecreation } from './turn/recreation.js';
 import type { Decision } from './turn/step.js';
 import { handOver } from './turn/steps/hand-over.js';
@@ -80,7 +81,7 @@ function decide(candidate: Candidate, joined: Map<string, number>): Pick<Schedul
   if (handingOver) return { next: { ...handingOver, ticket: observed?.ticket } };
   if (observed && !observed.ticket) {
     // The ticket may stand for an old object that is still being deleted, so nothing is created.
-    const effects = { machine: live ? undefined : OMIT, hook: 'All' } as const;
+    const effects = live ? pause({ machine, live, plan }).effects : ({ machine: OMIT, hook: 'All' } as const);
     return { next: { status: { state: 'TicketUnreadable' }, effects } };
   }
   const recreation = beginRecreation(candidate, context);

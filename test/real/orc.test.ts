@@ -1,5 +1,6 @@
 // From end to end: a Secret, real Crossplane, the function, real ORC, a mock OpenStack, and real cloud-init
 // booting the bytes that reach that cloud.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { applyComposition, composed } from './support/composites.js';
 import { controllersCluster } from './support/controllers.js';
@@ -85,7 +86,7 @@ test.concurrent(
     await kube.waitFor(xr, 'UserDataCurrent', { reason: 'ReinstallRequired' });
     expect(condition(await reconcile(kube, xr), 'Synced').status).toBe('True');
     const marked = await server();
-    expect(mark(marked, 'reinstall')).toMatch(/^v1:/);
+    expect(mark(marked, 'reinstall')).toMatch(/^v2:/);
     expect(marked.metadata).toMatchObject({ uid: first.metadata.uid, generation: first.metadata.generation });
     expect(cloud.events).toEqual([`create ${first.metadata.name}`]);
 
@@ -104,6 +105,34 @@ test.concurrent(
   },
 );
 
+test.concurrent(
+  'a Server that is deleted by hand comes back with the new content, twenty times',
+  async () => {
+    const { cloud, xr, server, publish } = await startServer('by-hand', tenantConfig('ada', 'edition 0'));
+    for (let edition = 1; edition <= 20; edition++) {
+      // ORC takes 15 seconds to call a Server ready, so most are deleted before that.
+      if (edition % 5 === 0) await kube.waitFor(xr, 'UserDataCurrent', { reason: 'UpToDate' });
+      await publish(tenantConfig('ada', `edition ${edition}`));
+      await eventually(async () => mark(await server(), 'reinstall') !== undefined);
+
+      let isBack = false;
+      const reconciling = (async () => {
+        for (let count = 0; !isBack; count++) {
+          await kube.patch(xr, { metadata: { annotations: { count: String(count) } } });
+          await sleep(50);
+        }
+      })();
+      await kube.delete(await server());
+      const contents = () => cloud.running().map(({ userData }) => String(userData));
+      await eventually(() =>
+        expect(contents()).toEqual([expect.stringContaining(`edition ${edition}`)]),
+      ).finally(() => (isBack = true));
+      await reconciling;
+    }
+    await kube.waitFor(xr, 'UserDataCurrent', { reason: 'UpToDate' });
+  },
+);
+
 // Deleting such a Server leaves its VM running, and ORC would adopt that VM, with its old content, for the next one.
 test.concurrent('a Server that detaches is never replaced, and no message says to delete it', async () => {
   const { cloud, xr, server, publish, setOnChange } = await startServer(
@@ -115,7 +144,7 @@ test.concurrent('a Server that detaches is never replaced, and no message says t
 
   await publish(tenantConfig('ada', 'second'));
   const marked = await kube.waitFor(xr, 'UserDataCurrent', { reason: 'ReinstallRequired' });
-  expect(condition(marked, 'UserDataCurrent').message).not.toContain('kubectl delete');
+  expect(condition(marked, 'UserDataCurrent').message).not.toMatch(/delete its object/i);
 
   await setOnChange('Replace');
   await kube.waitFor(xr, 'UserDataCurrent', { reason: 'Blocked' });

@@ -235,7 +235,7 @@ scenario(
     expect(after.map(uidOf)).toEqual(before.map(uidOf));
     for (const [index, device] of after.entries()) {
       expect(before[index].spec.forProvider.reinstall).toBeUndefined();
-      expect(device.spec.forProvider.reinstall).toEqual({ enabled: true });
+      expect(device.spec.forProvider.reinstall).toEqual({ enabled: false });
       expect(secretNameOf(device)).not.toBe(secretNameOf(before[index]));
       expect(mark(device, 'hash')).not.toBe(mark(before[index], 'hash'));
     }
@@ -243,8 +243,8 @@ scenario(
       expect(names(await scene.secrets())).toEqual(after.map(secretNameOf).sort()),
     );
     await scene.reconcile();
-    // Each change of the spec would be a reinstall.
-    const { updated } = scene.provider.history();
+    // Each change of the spec would be a reinstall while the option is on.
+    const updated = scene.provider.history().updated.filter(({ spec }) => spec.forProvider.reinstall.enabled);
     expect(owners(updated)).toEqual(names(scene.xrs));
     expect(scene.mostAdmitted()).toBe(1);
 

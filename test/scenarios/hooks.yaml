@@ -174,6 +174,16 @@
   - {seconds: 30, then: {turns: {host: Starting}}}
   - {seconds: 30, then: {current: UpToDate, machines: {host: {runs: A, boots: 2}}}}
 
+- name: a damaged ticket does not put the image back on a host that is being wiped
+  input: {machines: [{onChange: Reinstall, settle: 0s}]}
+  machines: *host
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - put: {Secret boot: B}
+  - {patch: {ticket: {data: {version: '9'}}}, seconds: 30, then: {current: Blocked, machines: {host: {boots: 1}}}}
+
 - name: on 1.20 hooks and CreateFirst are Blocked, as every turn is
   crossplane: '1.20'
   scope: Claimed

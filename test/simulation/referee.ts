@@ -15,7 +15,7 @@ import type { Pass } from './pass.js';
 import type { Policies } from './policies.js';
 import { FIRST_MACHINE, machineNameOf, RECORD, VOLUME, type Setup } from './setup.js';
 import { Steps } from './steps.js';
-import { Turns } from './turns.js';
+import { isAdmitted, Turns } from './turns.js';
 import { demand } from './violation.js';
 
 const isSuccessor = (machine: Body) => resourceName(machine) !== machineNameOf(machine);
@@ -195,7 +195,7 @@ export class Referee {
       history.discarded = true;
     } else if (
       history.revived &&
-      pass.ticketOf(name)?.data.phase !== 'Admitted' &&
+      !isAdmitted(pass.ticketOf(name)) &&
       markOf(machine, 'state').includes('"pending"')
     ) {
       // A person had deleted it already, and this copy has the old content.

@@ -28,7 +28,7 @@ export interface Turn {
 }
 
 /** A ticket that a stale apply has brought back names another UID, and has no turn. */
-const isAdmitted = (ticket: Body | undefined) =>
+export const isAdmitted = (ticket: Body | undefined) =>
   ticket?.data.phase === 'Admitted' && ticket.data.ticketUid === ticket.metadata.uid;
 
 export class Turns {

@@ -5,7 +5,7 @@ import { isReleased } from '../store/annotations.js';
 import { machineFields } from '../store/ticket.js';
 import { lacksImage } from './guards.js';
 import { nextAttempt, withdrawn } from './records.js';
-import { inState, type LiveTurn, type Pending } from './step.js';
+import { inState, type Effects, type LiveTurn, type Pending } from './step.js';
 import { cleanUp } from './steps/clean-up.js';
 import { deprovision } from './steps/deprovision.js';
 import { discardSuccessor } from './steps/discard-successor.js';
@@ -29,7 +29,11 @@ const isUnknown = ({ machine }: LiveTurn) =>
   machine.annotations.unreadable === true || machine.desired.status === 'NotFetched';
 
 /** Nothing can be decided now, so everything stays as it is. */
-function pause({ machine, live, plan }: LiveTurn): Pending {
+export function pause({
+  machine,
+  live,
+  plan,
+}: Pick<LiveTurn, 'machine' | 'live' | 'plan'>): Pending & { effects: Effects } {
   const action = lacksImage(machine, live) ? withoutImage(plan.action) : undefined;
   return { status: plan.status, effects: { machine: action, hook: 'All' } };
 }

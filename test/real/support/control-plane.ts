@@ -101,10 +101,13 @@ export async function startControlPlane(group: Group): Promise<ControlPlane> {
  * Starts the controllers that Crossplane relies on: 2.4 deletes in the foreground, which needs the garbage collector.
  * It looks for new kinds only every 30 seconds, so load CRDs first.
  */
-export async function startControllers(group: Group, { kube, env }: ControlPlane) {
+export async function startControllers(group: Group, { kube, env }: ControlPlane, more: string[] = []) {
+  const controllers = ['garbage-collector', 'serviceaccount', 'namespace', 'resourcequota'].map(
+    (it) => `${it}-controller`,
+  );
   const args = [
     `--kubeconfig=${env.KUBECONFIG}`,
-    '--controllers=garbage-collector-controller,serviceaccount-controller,namespace-controller,resourcequota-controller',
+    `--controllers=${[...controllers, ...more]}`,
     '--leader-elect=false',
     '--secure-port=0',
     '--kube-api-qps=200',

@@ -17,8 +17,8 @@ export async function delayDeletion(kube: Kube, object: Manifest) {
 /**
  * Deletes a machine that has no turn, and waits until its XR reports that.
  *
- * A reconcile that is under way when the object goes would create it again with its old content, as
- * docs/design.md explains. So the object is kept until the XR is paused, and the XR is resumed once it has gone.
+ * A reconcile that is under way when the object goes can create it again, and the function then deletes that copy.
+ * These tests count creations, so the XR is paused for that moment. orc.test.ts does without.
  */
 export async function deleteByHand(kube: Kube, xr: Manifest, machine: Manifest) {
   const letGo = await delayDeletion(kube, machine);

@@ -2,11 +2,11 @@
 // tools/boot-guest.sh keeps apart from this machine. It installs packages only from its own small repository,
 // and starts no services.
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { attempt } from './processes.js';
-import { guestImage, projectRoot } from './programs.js';
+import { cloudInitFolder, guestImage, projectRoot } from './programs.js';
 
 export interface BootOptions {
   /** Turned into the guest's network configuration, which is then never brought up. */
@@ -15,6 +15,8 @@ export interface BootOptions {
   networkFormat?: 'yaml' | 'network_data.json';
   /** Programs that the image should already have, by absolute path. */
   programs?: Record<string, string>;
+  /** Lays Debian 13's cloud-init over the image's own, which is too old to end as degraded. */
+  release?: 'trixie';
   /** A shell script to run in the guest after the boot. What it prints becomes `output`. */
   afterBoot?: string;
 }
@@ -67,29 +69,48 @@ exec /bin/systemctl "$@"
 
 export async function boot(userData: string | Uint8Array, options: BootOptions = {}): Promise<Guest> {
   const folder = await mkdtemp(join(tmpdir(), 'guest-'));
+  try {
+    return await bootIn(folder, userData, options);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** The program and arguments that run a command in the guest whose changes are in this folder. */
+export const inGuest = (folder: string, command: string[]): [string, string[]] => [
+  'bash',
+  [join(projectRoot, 'test/real/tools/boot-guest.sh'), guestImage(), folder, ...command],
+];
+
+/** Leaves the guest's changes in the folder, so that more can be run in it. */
+export async function bootIn(
+  folder: string,
+  userData: string | Uint8Array,
+  options: BootOptions,
+): Promise<Guest> {
   const changes = join(folder, 'changes');
   const put = async (path: string, content: string | Uint8Array, mode = 0o644) => {
     await mkdir(dirname(join(changes, path)), { recursive: true });
     await writeFile(join(changes, path), content, { mode });
   };
 
-  try {
-    await put(`${SEED}/meta-data`, 'instance-id: guest\n');
-    await put(`${SEED}/user-data`, userData);
-    await put(`${HARNESS}/stages.py`, readFileSync(new URL('guest-stages.py', import.meta.url)));
-    if (options.afterBoot) await put(`${HARNESS}/after-boot`, options.afterBoot);
-    if (options.networkData) await put(`${HARNESS}/${options.networkFormat ?? 'yaml'}`, options.networkData);
-    await put('/usr/local/bin/systemctl', SYSTEMCTL, 0o755);
-    for (const [path, text] of Object.entries(options.programs ?? {})) await put(path, text, 0o755);
-
-    const launcher = join(projectRoot, 'test/real/tools/boot-guest.sh');
-    const command = ['/usr/bin/python3', `/${HARNESS}/stages.py`];
-    const { status, stdout, stderr } = await attempt('bash', [launcher, guestImage(), folder, ...command]);
-    if (status !== 0) throw new Error(`The guest did not boot:\n${stdout}${stderr}`);
-    return inspect(snapshot(changes), stdout + stderr);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
+  if (options.release) {
+    for (const path of ['usr/lib/python3/dist-packages/cloudinit', 'etc/cloud/cloud.cfg'])
+      await cp(join(cloudInitFolder(options.release), path), join(changes, path), { recursive: true });
   }
+  await put(`${SEED}/meta-data`, 'instance-id: guest\n');
+  await put(`${SEED}/user-data`, userData);
+  await put(`${HARNESS}/stages.py`, readFileSync(new URL('guest-stages.py', import.meta.url)));
+  if (options.afterBoot) await put(`${HARNESS}/after-boot`, options.afterBoot);
+  if (options.networkData) await put(`${HARNESS}/${options.networkFormat ?? 'yaml'}`, options.networkData);
+  await put('/usr/local/bin/systemctl', SYSTEMCTL, 0o755);
+  for (const [path, text] of Object.entries(options.programs ?? {})) await put(path, text, 0o755);
+
+  const { status, stdout, stderr } = await attempt(
+    ...inGuest(folder, ['/usr/bin/python3', `/${HARNESS}/stages.py`]),
+  );
+  if (status !== 0) throw new Error(`The guest did not boot:\n${stdout}${stderr}`);
+  return inspect(snapshot(changes), stdout + stderr);
 }
 
 /** A link is not followed, because its target is a path in the guest. */

@@ -26,9 +26,10 @@ async function runContainer(kube: Kube, { metadata, spec }: Manifest, container:
 }
 
 /** Gives a Job the status that its controller would once it has succeeded or failed. */
-export function finishJob(kube: Kube, job: Manifest, succeeded: boolean) {
+export function finishJob(kube: Kube, job: Manifest, succeeded: boolean, reason?: string) {
   const now = new Date().toISOString().replace(/\.\d+/, '');
-  const conditions = (...types: string[]) => types.map((type) => ({ type, status: 'True' }));
+  const conditions = (...types: string[]) =>
+    types.map((type) => ({ type, status: 'True', reason: succeeded ? undefined : reason }));
   const outcome = succeeded
     ? { succeeded: 1, completionTime: now, conditions: conditions('SuccessCriteriaMet', 'Complete') }
     : { failed: 1, conditions: conditions('FailureTarget', 'Failed') };

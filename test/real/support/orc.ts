@@ -27,7 +27,7 @@ export async function startOrc({ env }: ControlPlane) {
  * Starts a mock cloud for one namespace, and gives the namespace what the ORC examples refer to: the Secret
  * "clouds", the Image "ubuntu", the Flavor "small", and Ports of the given names.
  */
-export async function startCloud(kube: Kube, name: string, portNames: string[]) {
+export async function startCloud(kube: Kube, name: string, portNames: string[], addresses: string[] = []) {
   const cloud = await startOpenStack();
   const auth = {
     auth_url: cloud.authUrl,
@@ -47,7 +47,7 @@ export async function startCloud(kube: Kube, name: string, portNames: string[]) 
   const imports = [
     ['Image', 'ubuntu', cloud.imageId],
     ['Flavor', 'small', cloud.flavorId],
-    ...portNames.map((port) => ['Port', port, cloud.addPort().id]),
+    ...portNames.map((port, index) => ['Port', port, cloud.addPort(addresses[index]).id]),
   ];
   const cloudCredentialsRef = { cloudName: 'openstack', secretName: 'clouds' };
   for (const [kind, objectName, id] of imports) {

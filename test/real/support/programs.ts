@@ -52,5 +52,8 @@ export const openTofuFolder = () => existing(join(cache, 'opentofu'), 'bash test
 /** The Debian root that the contained guest boots from. */
 export const guestImage = () => existing(join(cache, 'guest'), 'sudo -E bash test/real/tools/guest.sh');
 
+/** A release of cloud-init, unpacked from Debian's package. */
+export const cloudInitFolder = (release: 'root' | 'trixie') => installed('cloud-init', release);
+
 /** The bundle of function-userdata. */
 export const bundle = () => existing(join(projectRoot, 'dist/main.js'), 'npm run build');

@@ -28,6 +28,14 @@ export const CLUSTER_ACTIONS = {
   addXr(stage: Stage, name: string) {
     stage.addComposite(name, { spec: stage.xr.spec });
   },
+  /** The XRD lacks the field that the functions write, so the XR never gets it. */
+  statusIsRefused({ world }: Stage) {
+    const { call } = world;
+    world.call = async (request, now) => {
+      const response = await call(request, now);
+      return { ...response, desired: { ...response.desired, composite: undefined } };
+    };
+  },
   /** Creates any object as it is given. */
   apply({ world }: Stage, object: Body) {
     world.api.apply(object);

@@ -60,6 +60,10 @@ export const EXPECTATIONS = {
         .sort(),
     ).toEqual(tickets);
   },
+  /** How many tickets were created during the step. */
+  createdTickets({ writes }: Stage, count: number) {
+    expect(writes.filter(({ before, after }) => !before && isTicket(after))).toHaveLength(count);
+  },
   /** The state of each admitted ticket, by machine. */
   turns({ world }: Stage, turns: Record<string, string>) {
     const admitted = world.tickets().filter(({ data }) => data.phase === 'Admitted');

@@ -150,3 +150,51 @@
   - put: {ConfigMap crossplane-system/userdata-halt: {$labels: {userdata.fn.crossplane.io/halt: 'true'}}}
     xr: {spec: {userdata: C}}
     then: {current: Halted, machines: {template: {has: B}}}
+
+- name: the same new value is the same change, and so is an edit to several sources of which one has failed
+  xr: {spec: {version: good}}
+  xrs: [a, b, c]
+  input:
+    machines:
+    - <<: *entry
+      settle: 0s
+      userData: [{configMapRef: {namespace: platform, name: boot}}, {template: true, inline: "#!/bin/sh\necho ((values.version))\n"}]
+      values: {version: {fromCompositeFieldPath: spec.version}}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - xr: {spec: {version: canary-X}}
+  - {focus: b, xr: {spec: {version: canary-X}}, then: {xrs: {b: {current: Halted}}}}
+  - {focus: c, xr: {spec: {version: better}}, then: {xrs: {c: {current: UpToDate}}}}
+  - {focus: a, xr: {spec: {version: good}}}
+  - {focus: b, xr: {spec: {version: good}}}
+  - {xr: *paused, put: {ConfigMap platform/boot: X}}
+  - {xr: {<<: *resumed, spec: {version: better}}, then: {xrs: {b: {current: Halted}}}}
+
+- name: a failed turn that does not say what it was for halts every change
+  xrs: [a, b]
+  input: *tenants
+  steps:
+  - put: {Secret a/boot: A, Secret b/boot: A}
+  - put: {Secret a/boot: X}
+  - {xr: *paused, patch: {ticket: {data: {change: null}}}, put: {Secret b/boot: B}, then: {xrs: {b: {current: Halted}}}}
+
+- name: within an XR, a failure lets another machine's own change, and another budget, go on
+  xr: {}
+  input:
+    machines:
+    - {<<: *entry, match: {names: [a, b]}, settle: 0s, userData: [{secretRef: {name: ((machine.name))}}]}
+    - {onChange: Replace, settle: 0s, budget: Composite, userData: [{secretRef: {name: a}}], approval: Manual}
+  machines: {a: {is: InstanceV2}, b: {is: InstanceV2}, c: {is: InstanceV2}}
+  steps:
+  - put: {Secret a: A, Secret b: A}
+  - put: {Secret a: X}
+  - {put: {Secret b: B}, approve: true, then: {stalled: HookFailed, machines: {b: {runs: B}, c: {runs: X}}}}
+
+- name: a machine that is added after its approved change has failed gets the old content
+  input: {machines: [{onChange: Replace, approval: Manual, hooks: {verify: {manifest: {apiVersion: batch/v1, kind: Job}}}}]}
+  machines: {a: {is: InstanceV2}, b: {is: InstanceV2}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: X}
+  - approve: true
+  - {machines: {a: {is: InstanceV2}, b: {is: InstanceV2}, c: {is: InstanceV2}}, then: {machines: {c: {runs: A}}}}

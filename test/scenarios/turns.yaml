@@ -271,3 +271,17 @@
   - patch: {server: &restored {metadata: {ownerReferences: null}}, secret: *restored, ticket: *restored}
     put: {Secret boot: B}
     then: {secrets: [team-a], machines: {server: {runs: B, created: 3}}}
+
+- name: a turn that has not begun is given up when its entry moves to another budget
+  input: {machines: [{onChange: Replace}]}
+  machines: {server: {is: ORC}}
+  steps:
+  - {put: {Secret boot: A}}
+  - {secretQuota: 2, put: {Secret boot: B}, then: {tickets: [server Admitted]}}
+  - {secretQuota: null, seconds: 60, input: {machines: [{onChange: Replace, budget: Composite}]}, then: {createdTickets: 1, machines: {server: {runs: B}}}}
+
+- name: no turn begins while the XR lacks its status field, because its conditions may be frozen
+  input: {machines: [{onChange: Replace}]}
+  steps:
+  - put: {Secret boot: A}
+  - {statusIsRefused: true, input: {statusFieldPath: status.own, machines: [{onChange: Replace}]}, put: {Secret boot: B}, then: {says: its XRD must declare, tickets: []}}

@@ -234,3 +234,40 @@
     then: {fatal: 'waves[1].name is already the name of an earlier wave'}
   - input: {waves: [{name: all}, {name: dev, namespaces: [b]}]}
     then: {fatal: 'waves[1] can have no XR'}
+
+- name: a turn that has begun is finished though its wave closes again
+  xr: {}
+  xrs: [prod, dev]
+  input: {waves: [{name: dev, namespaces: [dev], bake: 1h}], machines: [{<<: *entry, hooks: {drain: {manifest: {apiVersion: batch/v1, kind: Job}}}}]}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: B}
+  - {jobs: {drain: Hang}, seconds: 3600}
+  - {addXr: dev-2, then: {turns: {server: Draining}}}
+  - {jobs: {}, then: {xrs: {prod: {runs: [B]}}}}
+
+- name: an XR has run an edit once all its machines have, but for those that ignore it
+  xr: {}
+  xrs: [dev, prod]
+  input:
+    waves: [{name: dev, namespaces: [dev]}, {name: rest}]
+    machines:
+    - {match: {names: [a]}, userData: [{configMapRef: {namespace: platform, name: boot}}], onChange: Replace, settle: 0s, approval: Manual}
+    - {match: {names: [b]}, userData: [{configMapRef: {namespace: platform, name: boot}}], onChange: Replace, settle: 0s}
+    - {userData: [{configMapRef: {namespace: platform, name: boot}}], onChange: Ignore}
+  machines: {a: {is: InstanceV2}, b: {is: InstanceV2}, c: {is: InstanceV2}}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {put: {ConfigMap platform/boot: B}, then: {xrs: {dev: {runs: [A, B, A]}, prod: {runs: [A, A, A]}}}}
+  - {approve: true, focus: prod, then: {machines: {report: absent}, xrs: {prod: {runs: [A, B, A]}}}}
+
+- name: an XR has run an edit to one source though a change to another awaits approval, and a broken one stops the bake
+  xr: {spec: {userdataSecretRef: {name: own}}}
+  xrs: [dev, prod]
+  input: {waves: [{name: dev, namespaces: [dev], bake: 1h}], machines: [*entry]}
+  steps:
+  - put: {ConfigMap platform/boot: A, Secret dev/own: B, Secret prod/own: B}
+  - put: {ConfigMap platform/boot: C}
+  - {put: {Secret dev/own: null}, then: {xrs: {prod: {says: (0 of 1}}}}
+  - put: {Secret dev/own: "#cloud-config\nhostnam: a\n"}
+  - {seconds: 3600, put: {Secret dev/own: null}, then: {xrs: {prod: {current: UpToDate}}}}

@@ -69,7 +69,7 @@ test("a request that someone else's has overwritten is made again", async () => 
 
 test('a request goes through the claim, behind any approval that is on its way', () => {
   const claimRef = { apiVersion: 'example.org/v1', kind: 'Server', namespace: 'team-a', name: 'web' };
-  const runOn = jest.fn((..._args) => '');
+  const runOn = jest.fn<(...args: unknown[]) => string>(() => '');
   new Refresh({ runOn }).poll([
     jsonValue({ kind: 'XServer', metadata: { name: 'web-x7' }, spec: { claimRef } }),
   ]);

@@ -11,11 +11,14 @@ const isSame = (a, b) => a.name === b.name && a.namespace === b.namespace;
 export const edit = (world) =>
   world.putSource('ConfigMap', { namespace: 'platform', name: 'boot' }, { userdata: '#!/bin/sh\n' });
 
+interface Options {
+  lag?: number;
+  hides?: (object) => boolean;
+  meanwhile?: (read: number) => unknown;
+}
+
 /** Each read takes 10 seconds. Crossplane does nothing during the first `lag` of them. */
-export function pluginOn(
-  { world, objects },
-  { lag = 3, hides = (_object) => false, meanwhile = (_read) => {} } = {},
-) {
+export function pluginOn({ world, objects }, { lag = 3, hides = () => false, meanwhile }: Options = {}) {
   jest.spyOn(Date, 'now').mockImplementation(() => world.clock.now);
   const annotate = (object, key, value) =>
     world.api.patch(object, { metadata: { annotations: { [key]: value } } });
@@ -55,7 +58,8 @@ export function pluginOn(
     },
     async readAgain() {
       world.clock.now += 10_000;
-      meanwhile(++reads);
+      reads++;
+      meanwhile?.(reads);
       if (reads > lag) await world.settle();
       return this.read();
     },

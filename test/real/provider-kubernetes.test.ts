@@ -1,17 +1,18 @@
 // A machine or a hook inside an Object, under real provider-kubernetes.
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { guestOf } from '../support/kinds/machines.js';
-import { composed } from './support/composites.js';
+import { guestOf, kindRow, machineOf } from '../support/kinds/machines.js';
+import { composed, defineComposite } from './support/composites.js';
 import { controllersCluster } from './support/controllers.js';
 import { eventually } from './support/eventually.js';
 import { loadExample, mark, prepareExample, reconcile } from './support/examples.js';
 import { finishJob, jobType } from './support/jobs.js';
 import type { Kube } from './support/kube.js';
 import { machineStatus } from './support/machine-status.js';
-import { condition, type Manifest, namespace, ref, secretType } from './support/manifests.js';
+import { condition, configMap, namespace, ref, secretType } from './support/manifests.js';
 import { Group } from './support/processes.js';
+import { startProvider } from './support/provider.js';
 import { startProviderKubernetes } from './support/provider-kubernetes.js';
-import { userdataStep } from './support/steps.js';
+import { composeStep, userdataStep } from './support/steps.js';
 
 const objectType = { apiVersion: 'kubernetes.crossplane.io/v1alpha2', kind: 'Object' };
 const machineType = { apiVersion: 'kubevirt.io/v1', kind: 'VirtualMachine' };
@@ -27,8 +28,8 @@ beforeAll(async () => {
 });
 afterAll(() => running.stop());
 
-/** The wrapped-object example, by default under Update, once its XR is ready. This provider has only cluster-scoped Objects. */
-async function startWrapped(name: string, entry: Manifest = { onChange: 'Update' }) {
+/** The wrapped-object example under Update, once its XR is ready. This provider has only cluster-scoped Objects. */
+async function startWrapped(name: string) {
   const example = loadExample('wrapped-object', name);
   const far = `${name}-far`;
   example.xr.kind = example.composition.spec.compositeTypeRef.kind = 'XClusterServer';
@@ -37,7 +38,7 @@ async function startWrapped(name: string, entry: Manifest = { onChange: 'Update'
   example.machine.apiVersion = objectType.apiVersion;
   example.machine.spec.providerConfigRef = { name: 'edge' };
   example.machine.spec.forProvider.manifest.metadata.namespace = far;
-  example.composition.spec.pipeline[1] = userdataStep({ machines: [entry] });
+  example.composition.spec.pipeline[1] = userdataStep({ machines: [{ onChange: 'Update' }] });
   const [source] = example.sources;
   source.stringData.userdata = content('first');
 
@@ -158,13 +159,28 @@ test.concurrent(
       ...objectType,
       spec: { providerConfigRef: { name: 'edge' }, forProvider: { manifest: job } },
     };
-    const entry = { onChange: 'Replace', settle: '0s', hooks: { drain: { manifest } } };
-    const { xr, far, machine, publish, report, userData } = await startWrapped('drained', entry);
-    const { uid } = (await kube.get(machine)).metadata;
+    const [home, far] = ['drained', job.metadata.namespace];
+    for (const name of [home, far]) await kube.apply(namespace(name));
+    const source = { name: 'boot', namespace: home };
+    const publish = (release: string) => kube.apply(configMap(source, { userdata: content(release) }));
+    await publish('first');
+
+    // A machine that is itself inside an Object has no turns.
+    const vm = { ...machineOf(kindRow('KubeVirt')), metadata: { namespace: home } };
+    const provider = running.add(await startProvider(kube, [machineType], { namespace: home }));
+    const entry = {
+      userData: [{ configMapRef: source }],
+      onChange: 'Replace',
+      settle: '0s',
+      hooks: { drain: { manifest } },
+    };
+    const pipeline = [composeStep({ vm }), userdataStep({ machines: [entry] })];
+    const composite = await defineComposite(kube, { kind: 'XDrained', scope: 'Cluster', pipeline });
+    const xr = await kube.waitFor(await kube.apply(composite.xr({ name: home })), 'Ready');
     async function expectHeld() {
       await reconcile(kube, xr);
-      expect((await kube.get(machine)).metadata.uid).toBe(uid);
-      expect(await userData()).toBe(content('first'));
+      expect(provider.ready()).toHaveLength(1);
+      expect(provider.history().deleted).toEqual([]);
     }
     /** The hook once it is Ready, which says only that its Job has been created, and that Job. */
     const started = () =>
@@ -190,10 +206,9 @@ test.concurrent(
     const second = await started();
     await expectHeld();
     await finishJob(kube, second.inner, true);
-    await eventually(async () => (await kube.get(machine)).metadata.uid !== uid);
-    await report({ restarted: true });
     await kube.waitFor(xr, 'UserDataCurrent', { reason: 'UpToDate' });
-    expect(await userData()).toBe(content('second'));
+    const secrets = await kube.list(secretType, { namespace: home });
+    expect(provider.ready().map((it) => String(guestOf(it, secrets).userData))).toEqual([content('second')]);
     await eventually(async () => expect(await kube.list(jobType, { namespace: far })).toEqual([]));
   },
 );

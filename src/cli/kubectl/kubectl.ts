@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { apiVersionOf, groupOf, kindOf, nameOf, namespaceOf } from '../../model/object.js';
+import { apiVersionOf, kindOf, nameOf, namespaceOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { objectsInJson } from '../documents.js';
 import { UsageError } from '../usage-error.js';

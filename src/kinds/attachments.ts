@@ -15,7 +15,9 @@ export interface AttachmentKind {
   readonly field: string;
 }
 
-type Identity = Required<Pick<Kind, 'cloudIdOf' | 'isAttachment' | 'isAttachedTo' | 'namesOtherMachine'>>;
+type Identity = Required<
+  Pick<Kind, 'cloudIdOf' | 'isAttachment' | 'isAttachedTo' | 'namesOtherMachine' | 'selectionOf'>
+>;
 
 /** Hetzner and DigitalOcean have numbers for IDs in some fields, and text in others. */
 const idIn = (value: Value) => (value.type === 'number' ? JSON.stringify(value.json()) : nonEmpty(value));
@@ -68,6 +70,13 @@ export function withAttachments(kinds: readonly AttachmentKind[], idField = 'id'
     isAttachedTo(attachment, machine) {
       const { byId, byReference } = compare(attachment, machine);
       return byId === true || byReference === true;
+    },
+    selectionOf(attachment) {
+      const field = fieldOf(attachment) ?? '';
+      const selector = parameter(attachment, `${field}Selector`);
+      const name = nonEmpty(parameter(attachment, `${field}Ref`, 'name'));
+      if (name === undefined || selector.at(['matchControllerRef']).json() !== true) return undefined;
+      return { name, labels: (selector.at(['matchLabels']).json() ?? {}) as Record<string, string> };
     },
     namesOtherMachine(attachment, machine) {
       const { byId, byReference, isBoundElsewhere } = compare(attachment, machine);

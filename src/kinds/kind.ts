@@ -68,6 +68,8 @@ export interface Kind {
    * when the machine has been made again. It is false until the machine's own ID is known.
    */
   namesOtherMachine?(attachment: Value, machine: Value): boolean;
+  /** For an attachment that selects a machine of its own XR: the labels, and the name that they once led to. */
+  selectionOf?(attachment: Value): { name: string; labels: Record<string, string> } | undefined;
   /**
    * Switches the provider's own option to reinstall the machine when its spec changes. Switching it off gives no
    * edit if the Composition sets the option, or if the live machine has never had it.

@@ -1,14 +1,14 @@
 import { DEFAULT_ENTRY } from '../input/match.js';
 import { controls } from '../model/composite.js';
 import { asLastApplied } from '../model/last-applied.js';
-import { isTerminating } from '../model/object.js';
+import { createdAt, isTerminating } from '../model/object.js';
 import type { Data, Value } from '../model/value.js';
 import { isAnnotated } from './store/annotations.js';
 import type { ReconcileContext } from './machine.js';
 import type { MachineResult } from './result.js';
 import { keptSecretBody } from './secrets/manifest.js';
 import type { MachineStatus } from './report/status.js';
-import { isGone } from './turn/guards.js';
+import { isGone, isReady } from './turn/guards.js';
 import { overdue, type Stall } from './report/stall.js';
 import { admittedTicket } from './store/own-resources.js';
 import { enter, identityOf, settlesAt, type Ticket } from './store/ticket.js';
@@ -66,18 +66,27 @@ export function planRemoved(results: readonly MachineResult[], context: Reconcil
  */
 function dependants(
   results: readonly MachineResult[],
-  { others, observed, desired, own }: ReconcileContext,
+  { others, observed, desired, own, now }: ReconcileContext,
 ): [string, Value][] {
+  const unwanted = [...others].filter(([name, object]) => !desired.has(name) && !isTerminating(object));
+  if (unwanted.length === 0) return [];
+  const omitted = new Set(results.flatMap((it) => it.omitted));
+  const kept = unwanted.filter(([name]) => !omitted.has(name));
   const isAway = ({ machine: { name, live, annotations } }: MachineResult) =>
     !live ||
     !observed.has(name) ||
     annotations.state?.importing === true ||
     admittedTicket(own, name) !== undefined;
-  if (others.size === 0 || !results.some(isAway)) return [];
-  const omitted = new Set(results.flatMap((it) => it.omitted));
-  return [...others].filter(
-    ([name, object]) => !desired.has(name) && !omitted.has(name) && !isTerminating(object),
-  );
+  if (results.some(isAway)) return kept;
+
+  // A machine that went between two reconciles has no ticket, and shows only as one that has yet to come up.
+  const isComingUp = ({ machine }: MachineResult) => {
+    const { live, kind, entry } = machine;
+    if (!live || isReady(machine, live)) return false;
+    return now - createdAt(live) <= entry.deadline || (kind.cloudIdOf !== undefined && !kind.cloudIdOf(live));
+  };
+  // A renamed machine may hold an address or a port that the new one needs to come up.
+  return results.some(isComingUp) ? kept.filter(([, object]) => !isAnnotated(object)) : [];
 }
 
 /** A removed machine's turn ends `settle` after its object is gone. Undefined drops the ticket. */

@@ -63,6 +63,32 @@
     then: {attached: {disk: server, other: server}, current: UpToDate, machines: {volume: {created: 1}, disk: {created: 2}}}
   - {seconds: 60, then: {writes: 0}}
 
+- name: a volume that waits for its machine's ID survives when that machine goes unseen, under another name
+  crossplane: '2.0'
+  machines: {server: *server, volume: {<<: *volume, whileReady: server}, disk: {attachedTo: {}}}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - seconds: 30
+  - vanish: server
+  - seconds: 30
+  - {seconds: 30, then: {attached: {disk: server}, current: UpToDate, machines: {volume: {created: 1}}}}
+
+- name: a machine that broke long after it came up keeps nothing else from going
+  machines: {server: *server, volume: *volume}
+  steps:
+  - put: {Secret boot: A}
+  - {seconds: 3601, patch: {server: {status: {conditions: [{type: Ready, status: 'False'}]}}}}
+  - {machines: {server: *server}, then: {happened: [-volume]}}
+
+- name: a renamed machine goes once the new one is created, since that may need its address to come up
+  machines: {old: *server}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - {machines: {new: *server}, then: {happened: [+new, -old]}}
+
 - name: only the attachments that name a machine go with it
   input: {machines: [{match: {names: [a]}, onChange: Replace, settle: 0s}, {}]}
   machines:

@@ -5,12 +5,19 @@ import { matchesGlob } from '../../model/glob.js';
 import { withEdits } from '../../model/json-value.js';
 import { onceFor } from '../../model/once.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
-import { annotationOf, createdAt, isTerminating, nameOf, namespaceOf } from '../../model/object.js';
+import {
+  annotationOf,
+  createdAt,
+  hasLabels,
+  isTerminating,
+  nameOf,
+  namespaceOf,
+} from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import { Mentions } from './mentions.js';
 
-const indexesOf = onceFor(({ desired, others, isMachine }: ReconcileContext) => {
+const indexesOf = onceFor(({ desired, observed, others, isMachine }: ReconcileContext) => {
   const names = [...desired.keys()];
   const matches = new Map<string, string[]>();
   let everything: Mentions | undefined;
@@ -18,6 +25,15 @@ const indexesOf = onceFor(({ desired, others, isMachine }: ReconcileContext) => 
     attachments: onceFor(
       (kind: Kind) => new Mentions([...others].filter(([, it]) => kind.isAttachment?.(it))),
     ),
+    /** The attachments that selected a machine which the XR no longer has. */
+    orphans: onceFor((kind: Kind) => {
+      const selections = [...others].flatMap(([key, object]) => {
+        const selection = kind.selectionOf?.(object);
+        return selection ? { ...selection, key, object } : [];
+      });
+      const objects = new Set(selections.length > 0 ? [...observed.values()].map(nameOf) : []);
+      return selections.filter(({ name }) => !objects.has(name));
+    }),
     everything: () => (everything ??= new Mentions([...others].filter(([, it]) => !isMachine(it)))),
     matching(pattern: string): string[] {
       const candidates = pattern.includes('*') ? names : [pattern];
@@ -59,14 +75,28 @@ function attachedTo({ kind, observed }: ManagedMachine, context: ReconcileContex
  */
 export function strandedAttachments(machine: ManagedMachine, context: ReconcileContext): string[] {
   const { kind, live } = machine;
-  const isStranded = ([key, object]: [string, Value]) => {
+  if (!live || context.others.size === 0) return [];
+  const isBoundElsewhere = ([key, object]: [string, Value]) => {
     const desired = context.desired.get(key);
-    if (!live || !desired || isTerminating(object) || createdAt(object) > builtAt(live)) return false;
-    const placed = () =>
-      withEdits(desired, [{ path: ['metadata', 'namespace'], value: namespaceOf(object) }]);
-    return kind.namesOtherMachine?.(object, live) === true && !kind.namesOtherMachine(placed(), live);
+    const placed = (body: Value) =>
+      withEdits(body, [{ path: ['metadata', 'namespace'], value: namespaceOf(object) }]);
+    return (
+      desired && kind.namesOtherMachine?.(object, live) && !kind.namesOtherMachine(placed(desired), live)
+    );
   };
-  return [...attachedTo(machine, context)].filter(isStranded).map(([key]) => key);
+  // The earlier machine may have had another name, as one that was made under CreateFirst has.
+  const orphans = indexesOf(context)
+    .orphans(kind)
+    .filter(({ labels }) => hasLabels(live, labels));
+  return [
+    ...[...attachedTo(machine, context)].filter(isBoundElsewhere),
+    ...orphans.map(({ key, object }) => [key, object] as const),
+  ]
+    .filter(
+      ([key, object]) =>
+        context.desired.has(key) && !isTerminating(object) && createdAt(object) <= builtAt(live),
+    )
+    .map(([key]) => key);
 }
 
 /** A provider builds a machine again behind the same object when somebody deletes it in the cloud. */

@@ -35,12 +35,9 @@ export function listedAreGone({ attachments = [] }: Ticket, { fetcher }: Reconci
 }
 
 /** When a change is withdrawn, the attachments that have not been deleted yet can stay. */
-export function withoutSurvivors(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext): List {
-  const survivors = attachmentsOf(machine, context).flatMap((key) => {
-    const object = context.observed.get(key);
-    return object && !isTerminating(object) ? [uidOf(object)] : [];
-  });
-  return ticket.attachments?.filter(({ uid }) => !survivors.includes(uid));
+export function withoutSurvivors({ attachments }: Ticket, { others }: ReconcileContext): List {
+  const survivors = new Set([...others.values()].filter((it) => !isTerminating(it)).map(uidOf));
+  return attachments?.filter(({ uid }) => !survivors.has(uid));
 }
 
 /**

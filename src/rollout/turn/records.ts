@@ -26,6 +26,6 @@ export function nextAttempt({ attempt }: Ticket) {
 }
 
 /** Gives up the current attempt. */
-export function withdrawn({ machine, ticket, context }: Turn): Partial<Ticket> {
-  return { ...nextAttempt(ticket), attachments: withoutSurvivors(machine, ticket, context) };
+export function withdrawn({ ticket, context }: Turn): Partial<Ticket> {
+  return { ...nextAttempt(ticket), attachments: withoutSurvivors(ticket, context) };
 }

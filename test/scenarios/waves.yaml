@@ -171,7 +171,7 @@
   - {approve: true, then: {current: UpToDate, contains: {a: own-a-2, b: new-b}}}
   - {delete: b, then: {contains: {b: new-b}}}
 
-- name: the first machine of an entry gets the kept version of a source that other entries use
+- name: a machine of a new entry gets the kept version of a source that other entries use
   xr: {}
   input:
     machines:
@@ -183,6 +183,8 @@
     machines: {server: {is: InstanceV2}, worker: {is: InstanceV2}}
     then: {contains: {worker: old}, machines: {worker: {outdated: true}}}
   - then: {contains: {worker: join}}
+  - machines: {server: {is: InstanceV2}, worker: {is: InstanceV2}, second: {is: InstanceV2}}
+    then: {contains: {second: old}}
 
 - name: once its siblings are approved, a new machine gets the new content
   input: &manual {machines: [{onChange: Replace, approval: Manual, window: {schedule: 0 3 * * *, duration: 1h}}]}

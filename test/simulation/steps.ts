@@ -3,7 +3,7 @@ import { serialOf } from '../fake-cluster/api-server.js';
 import { isAttachment } from '../fake-cluster/attachments.js';
 import { isEqual, ownerOf, resourceName } from '../fake-cluster/objects.js';
 import { cloudIdOf } from '../fake-cluster/providers.js';
-import { conditionOf, GROUP, markOf, stepOf, type World } from '../fake-cluster/world.js';
+import { isRecreation, conditionOf, GROUP, markOf, stepOf, type World } from '../fake-cluster/world.js';
 import { rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 import type { Changes } from './changes.js';
@@ -82,6 +82,10 @@ export class Steps {
     const machine = pass.liveAs(machineNameOf(attachment));
     if (!machine || attachment.status?.atProvider.instanceId !== cloudIdOf(machine)) return;
     if (this.ledger.of(machine).deletedBy) return;
+    // A machine that is coming back has the attachments of its predecessor made again.
+    const isLeftOver = (it: Body) =>
+      isRecreation(it) && it.data.attachments?.includes(`"${attachment.metadata.uid}"`);
+    if (pass.live().some(isLeftOver)) return;
     const turn = this.turns.judgeAct(pass, machineNameOf(machine), 'an attachment was deleted');
     this.#judgeFirstTouch(pass, machine, turn, 'detached');
     this.#judgeDrained(machine, turn, 'detached');

@@ -20,12 +20,11 @@ export function keptContent(
   { group, groups }: Grouped,
   context: ReconcileContext,
 ): DesiredContent | undefined {
-  const isFirst = !group.some((it) => it.machine.live ?? copiesOf(context).has(it.machine.name));
-  const copy = isFirst ? borrowedCopy(machine, groups, context) : trustedCopy(group)(context);
+  const copy = trustedCopy(group)(context) ?? borrowedCopy(machine, groups, context);
   return copy && contentFrom(copy, machine, context);
 }
 
-/** The first machine of an entry has the newest parts, with the kept bytes of any source that others use too. */
+/** An entry with no copy of its own has the newest parts, with the kept bytes of any source that others use too. */
 function borrowedCopy(
   { desired }: ManagedMachine,
   groups: Grouped['groups'],

@@ -1,4 +1,5 @@
-import { matchesGlob } from '../model/glob.js';
+import { globMatcher } from '../model/glob.js';
+import { onceFor } from '../model/once.js';
 import { entrySchema, type Entry } from './entry.js';
 import type { Input } from './schema.js';
 
@@ -11,11 +12,13 @@ export interface Candidate {
   hasLabels(labels: Readonly<Record<string, string>>): boolean;
 }
 
+const matchersOf = onceFor((patterns: readonly string[]) => patterns.map(globMatcher));
+
 export function entryFor(input: Input, machine: Candidate): Entry | undefined {
   if (input.machines === undefined) return DEFAULT_ENTRY;
   return input.machines.find(
     ({ match }) =>
-      (match?.names?.some((pattern) => matchesGlob(pattern, machine.name)) ?? true) &&
+      (!match?.names || matchersOf(match.names).some((matches) => matches(machine.name))) &&
       (match?.kinds?.some((kind) => machine.isKind(kind)) ?? true) &&
       machine.hasLabels(match?.labels ?? {}),
   );

@@ -1,7 +1,7 @@
 // Which of the XR's other resources are bound to a machine. A provider resolves a reference to a machine's cloud ID
 // only once, so an attachment would go on naming a machine that is gone.
 import { manifestOf, type Kind } from '../../kinds/index.js';
-import { matchesGlob } from '../../model/glob.js';
+import { globMatcher } from '../../model/glob.js';
 import { withEdits } from '../../model/json-value.js';
 import { onceFor } from '../../model/once.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
@@ -37,11 +37,11 @@ const indexesOf = onceFor(({ desired, observed, others, isMachine }: ReconcileCo
     everything: () => (everything ??= new Mentions([...others].filter(([, it]) => !isMachine(it)))),
     matching(pattern: string): string[] {
       const candidates = pattern.includes('*') ? names : [pattern];
-      const isMatch = (name: string) => {
-        const body = matchesGlob(pattern, name) ? desired.get(name) : undefined;
+      const isAttachable = (name: string) => {
+        const body = desired.get(name);
         return body !== undefined && !isMachine(body);
       };
-      const found = matches.get(pattern) ?? candidates.filter(isMatch);
+      const found = matches.get(pattern) ?? candidates.filter(globMatcher(pattern)).filter(isAttachable);
       matches.set(pattern, found);
       return found;
     },

@@ -1,5 +1,5 @@
 import type { Composite } from '../../model/composite.js';
-import { matchesGlob } from '../../model/glob.js';
+import { globMatcher } from '../../model/glob.js';
 import { onceFor } from '../../model/once.js';
 import { digest, REBUILD_ANNOTATION } from '../../model/names.js';
 import { annotationOf } from '../../model/object.js';
@@ -19,7 +19,8 @@ const MAX_REQUESTS = 8;
 
 const itemsOn = onceFor(({ body }: Composite) => {
   const annotation = annotationOf(body, REBUILD_ANNOTATION) ?? '';
-  return { annotation, items: annotation.length > MAX_ANNOTATION_LENGTH ? [] : parseRebuild(annotation) };
+  const items = annotation.length > MAX_ANNOTATION_LENGTH ? [] : parseRebuild(annotation);
+  return { annotation, items: items.map(({ pattern, text }) => ({ matches: globMatcher(pattern), text })) };
 });
 
 /**
@@ -29,7 +30,7 @@ const itemsOn = onceFor(({ body }: Composite) => {
 export function rebuildRequests(machine: string, composite: Composite): string[] {
   const { items } = itemsOn(composite);
   if (items.length === 0) return [];
-  const texts = new Set(items.filter(({ pattern }) => matchesGlob(pattern, machine)).map(({ text }) => text));
+  const texts = new Set(items.filter(({ matches }) => matches(machine)).map(({ text }) => text));
   return [...texts]
     .slice(0, MAX_REQUESTS)
     .map((text) => digest(text))

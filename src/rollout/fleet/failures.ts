@@ -1,6 +1,7 @@
 // A change that has failed on one machine goes to no other, until that machine has been put right.
 import * as z from 'zod';
 import { peerOwnerOf, type Composite } from '../../model/composite.js';
+import { Memo } from '../../model/memo.js';
 import { digest } from '../../model/names.js';
 import { uidOf } from '../../model/object.js';
 import { onceFor } from '../../model/once.js';
@@ -25,8 +26,15 @@ export interface Failure {
 /** A machine that is corrected again and again must not make its XR's report grow without end. */
 const MAX_CONTENTS = 64;
 
+/** Most of an XR's machines have the same change, and so ask for the same digests. */
+const digestIn = onceFor<Composite, (...pieces: string[]) => string>(() => {
+  const known = new Memo<string, string>();
+  return (...pieces) => known.get(JSON.stringify(pieces), () => digest(...pieces));
+});
+
 /** An XR's own fields count as one source. */
-const markOf = ({ id }: SourceVersion, { uid }: Composite) => digest('source', id ?? uid);
+const markOf = ({ id }: SourceVersion, composite: Composite) =>
+  digestIn(composite)('source', id ?? composite.uid);
 
 /** Where a change comes from. None of this says anything of the content, so a ticket may hold it. */
 export function marksOf({ edited, rebuilds }: Change, composite: Composite): string[] {
@@ -70,7 +78,7 @@ export function failureBefore(
   if (machine.entry.budget === 'Composite') return undefined;
 
   const verdict = lists.ask({
-    name: `failure/${digest(...marks, ...brings)}`,
+    name: `failure/${digestIn(composite)(...marks, ...brings)}`,
     selectors: [ticketsOf(budget), reportsOfFailures(composite)],
     schema: verdictSchema,
     answer(tickets, reports) {

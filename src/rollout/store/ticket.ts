@@ -3,6 +3,7 @@ import type { Entry } from '../../input/index.js';
 import { compositionOf, type Composite } from '../../model/composite.js';
 import { API_GROUP, composedName, digest } from '../../model/names.js';
 import { apiVersionOf, kindOf, labelOf, nameOf, namespaceOf, uidOf } from '../../model/object.js';
+import { onceFor } from '../../model/once.js';
 import { isoTime } from '../../model/time.js';
 import type { Data, Value } from '../../model/value.js';
 import { stateOf, type MachineAnnotations } from './annotations.js';
@@ -163,8 +164,13 @@ export function ticketAddress(
 }
 
 export function budgetOf({ budget }: Pick<Entry, 'budget'>, composite: Composite): string {
-  return digest(budget, budget === 'Composite' ? composite.uid : compositionOf(composite));
+  return budgetsOf(composite)[budget];
 }
+
+const budgetsOf = onceFor((composite: Composite) => ({
+  Composite: digest('Composite', composite.uid),
+  Fleet: digest('Fleet', compositionOf(composite)),
+}));
 
 export function identityOf(object: Value): ObjectIdentity {
   return {

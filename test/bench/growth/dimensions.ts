@@ -77,6 +77,12 @@ const dimension = (unit: string, sizes: Dimension['sizes'], grow: Dimension['gro
   grow,
 });
 
+const throughTurns = (unit: string, sizes: Dimension['sizes'], grow: Dimension['grow']) =>
+  dimension(unit, sizes, (job, size) => {
+    job.playsWholeTurns = true;
+    grow(job, size);
+  });
+
 const MACHINES = {
   machines: dimension('machines', [100, 100], (job, size) => compose(job, 'machine', size)),
   templates: dimension('machines with content of their own', [100, 20], (job, size) => {
@@ -112,15 +118,15 @@ const MACHINES = {
       spec: { ...host.spec, bmc: { credentialsName: `bmc-${n}` } },
     }));
   }),
-  attachments: dimension('turns at once, each with an attachment', [50, 10], (job, size) => {
+  attachments: throughTurns('turns at once, each with an attachment', [50, 10], (job, size) => {
     compose(job, 'disk-attached', size, (n) => attachmentTo({ machine: `m${n}` }));
-    const entry = { ...allAtOnce(size), replaceWith: ['disk-((machine.name))'] };
+    const entry = { ...allAtOnce(size), replaceWith: ['disk-((machine.name))', 'spare-((machine.name))-*'] };
     addGroup(job, 'attached', size, entry, (n) => labelled({ machine: `m${n}` }));
   }),
-  hooks: dimension('turns at once, each with two hooks', [50, 10], (job, size) =>
+  hooks: throughTurns('turns at once, each with two hooks', [50, 10], (job, size) =>
     addGroup(job, 'hooked', size, { ...allAtOnce(size), hooks: { drain: hookOf(), verify: hookOf() } }),
   ),
-  successors: dimension('CreateFirst turns at once', [50, 10], (job, size) =>
+  successors: throughTurns('CreateFirst turns at once', [50, 10], (job, size) =>
     addGroup(job, 'succeeded', size, { ...allAtOnce(size), strategy: 'CreateFirst' }),
   ),
   opaque: dimension('machines with a v2 hash and a composed Secret', [100, 20], (job, size) =>
@@ -175,7 +181,7 @@ const INPUT = {
   tokens: dimension('tokens in the input', [500, 100], (job, size) => {
     Object.assign(job.entry, { approval: 'Manual', approve: tokens(size) });
   }),
-  manifest: dimension('items in a keyed list of a hook, at a hand-over', [500, 100], (job, size) => {
+  manifest: throughTurns('items in a keyed list of a hook, at a hand-over', [500, 100], (job, size) => {
     const drain = hookOf(times(size, (n) => ({ name: `V${n}`, value: 'x' })));
     addGroup(job, 'drained', 2, { ...allAtOnce(2), strategy: 'CreateFirst', hooks: { drain } });
   }),
@@ -196,7 +202,7 @@ const AROUND = {
   resources: dimension('other composed resources', [300, 100], (job, size) =>
     compose(job, 'other', size, (n) => ({ apiVersion: 'example.org/v1', kind: 'Record', spec: { n } })),
   ),
-  neighbour: dimension('keys of a composed ConfigMap, at a hand-over', [1000, 500], (job, size) => {
+  neighbour: throughTurns('keys of a composed ConfigMap, at a hand-over', [1000, 500], (job, size) => {
     job.composed.neighbour = { apiVersion: 'v1', kind: 'ConfigMap', data: mapOf(size, 'key', String) };
     job.entry.strategy = 'CreateFirst';
   }),
@@ -228,7 +234,7 @@ const HELD = {
         copyForOthers(world, { ...ticket, data: failure(ticket) }, size);
     });
   }),
-  failures: dimension('turns at once that fail', [50, 10], (job, size) => {
+  failures: throughTurns('turns at once that fail', [50, 10], (job, size) => {
     addGroup(job, 'failing', size, { maxUnavailable: size + 2, hooks: { verify: hookOf() } });
     job.beforeEdit.push((world) => (world.jobs.outcome = () => 'Fail'));
   }),

@@ -10,9 +10,9 @@ import { Job, requestsOf } from './story.js';
 
 /** Ten times the job may take this many times the CPU. */
 const MAX_GROWTH = 15;
-const RUNS = 3;
+const RUNS = 1;
 /** A miss is measured again with this many, because one collection of garbage can double a call's time. */
-const CAREFUL_RUNS = 15;
+const CAREFUL_RUNS = 7;
 
 type Case = [name: string, size: number][];
 

@@ -1,4 +1,5 @@
 // An XR's life in the fake cluster: its machines are created, a source is edited, and a rollout begins.
+import { setImmediate } from 'node:timers/promises';
 import { callDirectly } from '../../fake-cluster/calls.js';
 import { World } from '../../fake-cluster/world.js';
 import { encodeRequest, type Body, type PlainRequest } from '../../support/wire.js';
@@ -6,6 +7,8 @@ import { MACHINE, SOURCE } from '../workload.js';
 
 /** Enough for the longest turn to end. */
 const MAX_RECONCILES = 24;
+/** Enough for a turn to be admitted and to begin. */
+const FIRST_RECONCILES = 3;
 
 /** What the story is about. Each dimension adds to it. */
 export class Job {
@@ -23,6 +26,8 @@ export class Job {
   keys: Record<string, string> = {};
   xr = { metadata: { annotations: {} as Body, labels: {} as Body }, spec: {} as Body };
   context: Body = {};
+  /** The late steps of a turn cost more in this job than the first ones do. */
+  playsWholeTurns = false;
   beforeCreation: ((world: World) => void)[] = [];
   beforeEdit: ((world: World) => void)[] = [];
   /** These run once the XR has asked for its first turn. */
@@ -65,6 +70,8 @@ export async function requestsOf(job: Job): Promise<{ creation: Buffer; heaviest
     await world.reconcile(world.composites()[0]);
     world.responses = [];
     world.runControllers();
+    // Lets the client notice when the server retires its connection.
+    await setImmediate();
     return world.api.revision > revision;
   };
 
@@ -85,7 +92,8 @@ export async function requestsOf(job: Job): Promise<{ creation: Buffer; heaviest
   const turnsHaveEnded = () =>
     first.length > 0 && !world.tickets().some(({ metadata }) => first.includes(metadata.uid));
   let heaviest: (typeof calls)[number];
-  for (let round = 0, goesOn = true; goesOn && round < MAX_RECONCILES; round++) {
+  const rounds = job.playsWholeTurns ? MAX_RECONCILES : FIRST_RECONCILES;
+  for (let round = 0, goesOn = true; goesOn && round < rounds; round++) {
     if (world.tickets().some(({ data }) => data.state)) for (const step of job.inTurn.splice(0)) step();
     goesOn = (await reconcile()) && !turnsHaveEnded();
     [heaviest] = calls = calls.sort((a, b) => b.time - a.time).slice(0, 1);

@@ -14,6 +14,8 @@ export default {
     {
       ...typescript,
       displayName: 'quick',
+      testEnvironment: '<rootDir>/test/support/environment.js',
+      setupFiles: ['<rootDir>/test/support/shared-libraries.js'],
       testMatch: ['<rootDir>/test/**/*.test.ts'],
       testPathIgnorePatterns: ['<rootDir>/test/real/', '<rootDir>/test/long/'],
     },

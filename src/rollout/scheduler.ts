@@ -43,7 +43,7 @@ export function schedule(planned: readonly Planned[], context: ReconcileContext)
   return planned
     .toSorted((a, b) => rank(a) - rank(b))
     .map((it) => {
-      const { machine, plan } = allowed({ ...it, siblings, failures, context }, grouped.get(it));
+      const { machine, plan } = allowed({ siblings, failures, context, ...it }, grouped.get(it));
       const { next, stage } = decide({ machine, plan, siblings, failures, context }, joined);
       if (next.outOfService) siblings().markDown(it.machine);
       if (next.ticket?.failed) failures.push(ownFailure(it, next.ticket, context));

@@ -20,6 +20,7 @@ describe('what is frozen', () => {
         { name: 'part 3', digest: 'c8541c2eb2b6f23f', ignoreChanges: false },
       ],
       values: '87de3286b872c85e',
+      eachValue: [['a', '87de3286b872c85e']],
       ignoredValues: ['token'],
       settings: '1f62df6a0a56505a',
     });

@@ -6,6 +6,7 @@ import { forgottenKind } from '../kinds/custom.js';
 import { CHANNELS } from '../model/channel.js';
 import type { Composite } from '../model/composite.js';
 import { parseFieldPath, startsWith } from '../model/field-path.js';
+import { checkMachineCount } from '../model/limits.js';
 import { Memo } from '../model/memo.js';
 import { onceFor } from '../model/once.js';
 import { groupOf, hasLabels, isTerminating, kindOf, nameOf, namespaceOf } from '../model/object.js';
@@ -145,6 +146,7 @@ function recognise({ request, input, composite }: MachineSearch) {
     const kind = forgotten ?? known;
     if (!kind) unknown.push([name, body]);
     if (!kind || kind.isImported?.(body)) continue;
+    checkMachineCount(recognised.length + 1);
     recognised.push({
       observed,
       displaced: observed ? undefined : found,

@@ -12,3 +12,14 @@ export function checkResponseSize(bytes: number): void {
       'Compose fewer machines in one XR, or make their user data smaller.',
   );
 }
+
+/** Each takes memory while a call lasts. Not many more would fit in a response, however little user data they had. */
+const MAX_MACHINES = 3000;
+
+export function checkMachineCount(count: number): void {
+  if (count <= MAX_MACHINES) return;
+  throw new Problem(
+    'TooLarge',
+    `The XR has more machines than the limit of ${MAX_MACHINES}. Compose fewer machines in one XR.`,
+  );
+}

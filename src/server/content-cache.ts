@@ -10,8 +10,11 @@ export type Prepare = (recipe: Recipe) => Content;
 type Prepared =
   { readonly content: Content } | { readonly refusal: Pick<Refusal, 'reason' | 'message' | 'work'> };
 
+/** What `replay` keeps beside the serialised bytes: the objects and short strings of a Content. */
+const DECODED_BYTES = 4096;
+
 /**
- * What `prepare` returned or refused for one recipe. It is kept serialised, so that its size is exact, it holds
+ * What `prepare` returned or refused for one recipe. It is kept serialised, so that its size is known, it holds
  * on to no part of a request, and it can be sent to another thread.
  */
 export class CachedContent {
@@ -24,7 +27,7 @@ export class CachedContent {
   }
 
   get size(): number {
-    return this.serialised.length;
+    return this.serialised.length + DECODED_BYTES;
   }
 
   /** Returns or throws as `prepare` did. The payloads are views of the serialised bytes, not copies. */

@@ -41,6 +41,7 @@ export const REFUSED: Record<string, [limit: string, make: () => PlainRequest]> 
   ),
   '65 parts': ['the limit is 64', () => withParts(65)],
   '257 values': ['the limit is 256', () => withValues(257)],
+  '3001 machines': ['limit of 3000', () => withMachines(3001)],
   'a response past 4 MiB': ['limit of 4 MiB', () => withMachines(17)],
   'a response of 500 MB': ['limit of 4 MiB', () => withMachines(2000)],
   'templates that make 2 GB': ['32 MiB', () => withTemplates(2000)],

@@ -101,5 +101,5 @@ test('a small view of a large buffer is kept without that buffer', () => {
   const { bytes, plain } = cached.replay().payloads.userData;
   expect([...bytes]).toEqual([7, 7, 7]);
   expect(plain).toBe(bytes);
-  expect(Math.max(cached.size, bytes.buffer.byteLength)).toBeLessThan(1000);
+  expect(Math.max(cached.serialised.length, bytes.buffer.byteLength)).toBeLessThan(1000);
 });

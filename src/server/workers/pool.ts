@@ -14,7 +14,7 @@ export interface WorkerPool {
 const WORKERS = 2;
 /** Several times Crossplane's polling interval, so that a worker that is in regular use keeps its caches. */
 const IDLE_TIMEOUT_MS = 5 * 60_000;
-const HEAP_LIMITS = { maxOldGenerationSizeMb: 112, maxYoungGenerationSizeMb: 12 };
+const HEAP_LIMITS = { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 12 };
 
 /** Loads and starts nothing until the first task. `file` exports the function that runs a task. */
 export function createWorkerPool(file: URL, log: Logger): WorkerPool {

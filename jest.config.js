@@ -10,6 +10,7 @@ export default {
   maxWorkers: '100%',
   // A busy worker can take longer than the default half second to exit, which jest would report as a leak.
   workerGracefulExitTimeout: 30_000,
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   projects: [
     {
       ...typescript,

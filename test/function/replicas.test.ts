@@ -1,10 +1,11 @@
 // The function is stateless, so replicas are how it scales.
 import { expect, test } from '@jest/globals';
+import { callOverWire } from '../fake-cluster/calls.js';
 import { conditionOf, World } from '../fake-cluster/world.js';
 import { kindRow, machineOf } from '../support/kinds/machines.js';
 import { startFunction } from '../support/server.js';
 
-/** Every write of a rollout, when these servers take the calls in turn. */
+/** Every write of a rollout, when this many servers take the calls in turn. With none, this process takes them. */
 async function rollOut(replicas: number) {
   const servers = await Promise.all(Array.from({ length: replicas }, () => startFunction()));
   const clients = servers.map((server) => server.connect());
@@ -12,7 +13,8 @@ async function rollOut(replicas: number) {
   const input = { machines: [{ onChange: 'Replace', maxUnavailable: 2, settle: '0s' }] };
   const world = new World({ compose: () => machines, input });
   let calls = 0;
-  world.call = (request) => clients[calls++ % replicas].run(request);
+  world.call = (request) =>
+    replicas > 0 ? clients[calls++ % replicas].run(request) : callOverWire(request, Date.now());
   const writes: string[] = [];
   world.api.watchers.push((_, after) => writes.push(JSON.stringify(after ?? null, withoutServersClock)));
 
@@ -36,7 +38,7 @@ const withoutServersClock = (_: string, value: unknown) =>
   typeof value === 'string' ? value.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME') : value;
 
 test('two processes that take calls in turn give the same rollout as one', async () => {
-  const alone = await rollOut(1);
+  const alone = await rollOut(0);
   expect(alone.runs).toEqual([...Array(6).fill('old'), ...Array(6).fill('new')]);
   expect(alone.reasons).toEqual(Array(3).fill('UpToDate'));
   expect(await rollOut(2)).toEqual(alone);

@@ -32,7 +32,8 @@ export const formProperties = {
   'a list or map reads back the same from YAML and JSON': fc.property(hostileJson, (json) => {
     const values = { a: listOrMap(json) };
     const fromYaml = parse(textOf(config('v: ((values.a))', 'after: 1'), { values }), { merge: false });
-    assert.deepEqual(fromYaml, { v: json, after: 1 });
+    // Under Jest, a library's objects and a clone have one prototype, and a literal has another.
+    assert.deepEqual(fromYaml, structuredClone({ v: json, after: 1 }));
     assert.deepEqual(JSON.parse(textOf(ignitionOf({ v: '((values.a))' }), { values })).v, json);
   }),
 

@@ -2,8 +2,8 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { startFunction, type RunningFunction } from '../support/server.js';
 import type { PlainResponse } from '../support/wire.js';
-import { ACCEPTED, REFUSED } from './extremes.js';
-import { requestOf } from './requests.js';
+import { ACCEPTED, REFUSED } from '../function/extremes.js';
+import { requestOf } from '../function/requests.js';
 
 let server: RunningFunction;
 let client: ReturnType<RunningFunction['connect']>;

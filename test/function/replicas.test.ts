@@ -12,6 +12,8 @@ async function rollOut(replicas: number) {
   const machines = { inline: machineOf(kindRow('InstanceV2')), referred: machineOf(kindRow('ORC')) };
   const input = { machines: [{ onChange: 'Replace', maxUnavailable: 2, settle: '0s' }] };
   const world = new World({ compose: () => machines, input });
+  // The servers read the real clock, by which a ticket from the cluster's usual start would be past its deadline.
+  world.clock.now = Date.now();
   let calls = 0;
   world.call = (request) =>
     replicas > 0 ? clients[calls++ % replicas].run(request) : callOverWire(request, Date.now());

@@ -135,7 +135,7 @@ const verifyHook = z
   )
   .refine((it) => it.manifest ?? it.cloudInit, {
     path: ['manifest'],
-    message: 'is required, unless cloudInit is set',
+    error: 'is required, unless cloudInit is set',
   })
   .meta({ title: 'Verify hook' });
 

@@ -175,7 +175,10 @@ test.concurrent(
   'a new XR is not ready until its guest has finished, and a degraded guest passes',
   async () => {
     let [asked, isUp] = [false, false];
-    const answers = () => (asked = true) && isUp;
+    const answers = () => {
+      asked = true;
+      return isUp;
+    };
     // A key that cloud-init does not know is a recoverable error.
     const content = baseline('first', 'no_such_module: true\n');
     const { xr, jobs } = await startOne('XDegraded', content, {}, answers, { release: 'trixie' });

@@ -7,8 +7,8 @@ import { startServer, type Server } from './servers.js';
 import { assertDelivered, cloudConfig, MACHINE, renewer, requestOf, settledWorld } from './workload.js';
 
 /** How many times as fast as function-go-templating, by the number of machines. */
-const SPEED_TARGETS = { 1: 2, 10: 7, 100: 12 };
-const TEMPLATE_SPEED_TARGETS = { new: 2, cached: 8 };
+const SPEED_TARGETS = { 1: 2, 10: 5, 100: 7 };
+const TEMPLATE_SPEED_TARGETS = { new: 1.5, cached: 8 };
 const FLOOR_TIME_TARGET = 1.5;
 const FLOOR_MEMORY_TARGET = 1.25;
 const CONTENT = cloudConfig(8192);

@@ -89,6 +89,7 @@ function encodeHead(tag: string, { ttlSeconds, results, conditions, requirements
 /** Crossplane calls again if these differ from the last call's, even only as empty against absent. */
 function requirementsOf({ resources, extraResources }: Requirements): RunFunctionResponse['requirements'] {
   if (resources.size + extraResources.size === 0) return undefined;
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Crossplane 1.20 answers only extraResources
   return { resources: selectorsOf(resources), extraResources: selectorsOf(extraResources), schemas: {} };
 }
 

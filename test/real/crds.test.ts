@@ -69,12 +69,16 @@ function reconcilerOf(row, bare) {
       onChange,
       format,
     };
-    const { desired, conditions } = await userdata.run({
+    const request = {
       capabilities: true,
       input: { apiVersion: 'userdata.fn.crossplane.io/v1beta1', kind: 'Input', machines: [entry] },
       observed: { composite, resources: observed },
       desired: { resources: { machine: { resource: machine } } },
-    });
+    };
+    // Before a live machine is written to, the function asks whether there is a halt. There is none.
+    const asked = Object.keys((await userdata.run(request)).requirements.resources);
+    const requiredResources = Object.fromEntries(asked.map((it) => [it, []]));
+    const { desired, conditions } = await userdata.run({ ...request, requiredResources });
     expect(conditions[0]).toMatchObject({ type: 'UserDataReady', reason: 'Available' });
 
     const stored = [];

@@ -20,7 +20,7 @@ import { scratchFolder } from './support/sandbox.js';
 import { composeStep, userdataStep } from './support/steps.js';
 
 const [role] = readManifests('deploy/rbac.yaml');
-const providerGroup = /\.(crossplane\.io|upbound\.io|equinix\.com)$/;
+const providerGroup = /\.(crossplane\.io|upbound\.io|equinix\.com|exoscale\.ch|stuttgart-things\.com)$/;
 
 const group = new Group();
 let kube: Kube;

@@ -158,6 +158,41 @@ describe('a machine is created only once its old object is gone', () => {
   });
 });
 
+describe('a machine that a stale XR does not list is desired again only if the turn would create it as it is', () => {
+  const state = (object: Body, patch: Body) => ({
+    metadata: {
+      annotations: {
+        [`${GROUP}/state`]: JSON.stringify(patched(JSON.parse(markOf(object, 'state')), patch)),
+      },
+    },
+  });
+  const OTHER_HASH = `v1:${'0'.repeat(64)}`;
+
+  test.each<[string, (object: Body) => Body, boolean, string?]>([
+    ['it is the new machine', () => ({}), true],
+    ['it has other content', () => ({ metadata: { annotations: { [`${GROUP}/hash`]: OTHER_HASH } } }), false],
+    ['something else has been written to it', (it) => state(it, { written: OTHER_HASH }), false],
+    ['a rebuild has been asked for since', () => ({}), false, 'server=again'],
+    ['it is being deleted', () => ({ metadata: { deletionTimestamp: '2026-01-05T12:00:00Z' } }), false],
+    ['another XR controls it', () => ({ metadata: { ownerReferences: null } }), false],
+  ])('%s', async (_, change, isDesired, rebuild = undefined) => {
+    const { request, now } = await stopAt({ settle: '1h' }, (ticket) => ticket?.state === 'Settling');
+    const { server, ...resources } = request.observed.resources;
+    const annotations = { [`${GROUP}/rebuild`]: rebuild ?? null };
+    const composite = {
+      resource: patched(request.observed.composite.resource, { metadata: { annotations } }),
+    };
+    const stale = { ...request, observed: { composite, resources } };
+    const asked = Object.keys(callDirectly(stale, now).requirements.resources);
+    const found = [patched(server.resource, change(server.resource))];
+    const requiredResources = Object.fromEntries(
+      asked.map((it) => [it, it.includes('InstanceV2') ? found : (request.requiredResources[it] ?? [])]),
+    );
+
+    expect('server' in callDirectly({ ...stale, requiredResources }, now).desired.resources).toBe(isDesired);
+  });
+});
+
 describe('an apply that could undo a write is refused if its view was stale', () => {
   const idle = () => stopAt({ approval: 'Manual' }, () => true);
 

@@ -175,7 +175,7 @@
   xr: {}
   input:
     machines:
-    - {match: {names: [server]}, approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}]}
+    - {match: {names: [server]}, approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}, {inline: "#!/bin/sh\nlead\n"}]}
     - {approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}, {inline: "#!/bin/sh\njoin\n"}]}
   steps:
   - put: {Secret boot: "#!/bin/sh\nold\n"}
@@ -185,6 +185,24 @@
   - then: {contains: {worker: join}}
   - machines: {server: {is: InstanceV2}, worker: {is: InstanceV2}, second: {is: InstanceV2}}
     then: {contains: {second: old}}
+
+- name: each value of the kept content is its own, and those with ignoreChanges are read afresh
+  xr: {}
+  input:
+    machines:
+    - approval: Manual
+      onChange: Replace
+      userData: [{secretRef: {name: boot}, template: true}]
+      values:
+        a: {configMapRef: {name: a, key: userdata}}
+        b: {configMapRef: {name: b, key: userdata}}
+        c: {configMapRef: {name: c, key: userdata}, ignoreChanges: true}
+        d: {configMapRef: {name: d, key: userdata}, ignoreChanges: true}
+  steps:
+  - put: {Secret boot: "#!/bin/sh\necho ((values.a))-((values.b))-((values.c))-((values.d))\n", ConfigMap a: a1, ConfigMap b: b1, ConfigMap c: c1, ConfigMap d: d1}
+  - put: {ConfigMap a: a2, ConfigMap b: b2, ConfigMap c: c2, ConfigMap d: d2}
+    machines: {server: {is: InstanceV2}, new: {is: InstanceV2}}
+    then: {contains: {new: a1-b1-c2-d2}}
 
 - name: once its siblings are approved, a new machine gets the new content
   input: &manual {machines: [{onChange: Replace, approval: Manual, window: {schedule: 0 3 * * *, duration: 1h}}]}

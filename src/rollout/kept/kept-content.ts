@@ -33,7 +33,7 @@ function borrowedCopy(
   if (desired.status !== 'Resolved' || !context.own.kept) return undefined;
   const others = groups.flatMap((group) => trustedCopy(group)(context) ?? []);
   const keys = desired.origins
-    .filter(({ kind }) => kind !== 'Inline' && kind !== 'Machine')
+    .filter(({ kind }) => kind !== 'Inline')
     .flatMap(({ id }) =>
       others.flatMap((copy): KeptCopy['keys'] =>
         keysOf(copy).has(id) ? [[id, keysOf(copy).get(id) ?? '']] : [],

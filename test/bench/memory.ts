@@ -6,7 +6,7 @@ import { ACCEPTED } from '../function/extremes.js';
 import { requestOf, secretOf } from '../function/requests.js';
 import { tenantRequest } from '../server/tenants.js';
 import { decodeResponse, encodeRequest, type PlainRequest } from '../support/wire.js';
-import { printTable, target } from './measure.js';
+import { tableWriter, target } from './measure.js';
 import { MEMORY_LIMIT_MIB, startServer } from './servers.js';
 
 const times = <T>(count: number, make: (index: number) => T) =>
@@ -68,7 +68,7 @@ const LOADS: Record<string, () => Buffer[]> = {
 };
 
 export async function measureMemory(): Promise<void> {
-  const rows = [];
+  const writeRow = tableWriter('Concurrent calls', ['Load', 'Answered', 'Refused', 'Peak MiB so far']);
   // One server takes the loads in turn, so that each meets the caches and garbage that the earlier ones left.
   const server = await startServer('userdata');
   for (const [name, make] of Object.entries(LOADS)) {
@@ -76,15 +76,14 @@ export async function measureMemory(): Promise<void> {
     const refused = results.filter((it) => it.status === 'rejected');
     for (const { reason } of refused) assert.equal(reason.code, status.RESOURCE_EXHAUSTED, String(reason));
     const peak = server.memory('VmHWM');
-    rows.push([name, results.length - refused.length, refused.length, peak]);
+    writeRow([name, results.length - refused.length, refused.length, peak]);
     target(peak < MEMORY_LIMIT_MIB, `under ${MEMORY_LIMIT_MIB} MiB for ${name}`);
   }
   for (let edit = 0; edit < EDITS; edit++) {
     const { conditions } = decodeResponse(await server.call(editedScript(edit)));
     assert.equal(conditions[0].reason, 'Available');
   }
-  rows.push(['A template of 900 KB, edited again and again', EDITS, 0, server.memory('VmHWM')]);
+  writeRow(['A template of 900 KB, edited again and again', EDITS, 0, server.memory('VmHWM')]);
   target(server.memory('VmHWM') < MEMORY_LIMIT_MIB, `under ${MEMORY_LIMIT_MIB} MiB for repeated edits`);
-  printTable('Concurrent calls', ['Load', 'Answered', 'Refused', 'Peak MiB so far'], rows);
   await server.stop();
 }

@@ -27,6 +27,12 @@ function withMachines(count: number): PlainRequest {
   return requestOf({ spec: { userdataSecretRef: { name: 'boot' } }, machines: machinesOf(count), secrets });
 }
 
+/** `requestOf` calls the function, which would refuse them, so they are added afterwards. */
+function withTooManyMachines(count: number): PlainRequest {
+  const resources = Object.entries(machinesOf(count)).map(([name, resource]) => [name, { resource }]);
+  return { ...requestOf({}), desired: { resources: Object.fromEntries(resources) } };
+}
+
 /** Each machine has 1 MiB of its own, which compresses to almost nothing. */
 function withTemplates(count: number): PlainRequest {
   const input = { machines: [{ userData: [{ secretRef: { name: 'boot' }, template: true }] }] };
@@ -41,7 +47,7 @@ export const REFUSED: Record<string, [limit: string, make: () => PlainRequest]> 
   ),
   '65 parts': ['the limit is 64', () => withParts(65)],
   '257 values': ['the limit is 256', () => withValues(257)],
-  '3001 machines': ['limit of 3000', () => withMachines(3001)],
+  '3001 machines': ['limit of 3000', () => withTooManyMachines(3001)],
   'a response past 4 MiB': ['limit of 4 MiB', () => withMachines(17)],
   'a response of 500 MB': ['limit of 4 MiB', () => withMachines(2000)],
   'templates that make 2 GB': ['32 MiB', () => withTemplates(2000)],

@@ -198,3 +198,12 @@
   - put: {Secret boot: X}
   - approve: true
   - {machines: {a: {is: InstanceV2}, b: {is: InstanceV2}, c: {is: InstanceV2}}, then: {machines: {c: {runs: A}}}}
+
+- name: with a budget for each XR, a failure halts only its own XR
+  xr: {}
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, budget: Composite}]}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {focus: b, xr: *paused, put: {ConfigMap platform/boot: X}}
+  - {xr: *resumed, then: {xrs: {a: {stalled: HookFailed}, b: {stalled: HookFailed, runs: [X]}}}}

@@ -225,3 +225,23 @@
   - put: {Secret boot: B}
   - machines: {b: {is: InstanceV2}}
   - {seconds: 3601, then: {stalled: DeadlineExceeded, says: Removed since}}
+
+- name: a turn stands still while its machine's record is damaged
+  input: *hooked
+  steps:
+  - {put: {Secret boot: A}, jobs: {drain: Hang}}
+  - {put: {Secret boot: B}, then: {hooks: [server drain]}}
+  - {cutHash: server, then: {current: Blocked, happened: [], hooks: [server drain], tickets: [server Admitted]}}
+
+- name: a drain that ended before a revert does not count for the next change
+  input: {machines: [{<<: *entry, replaceWith: [disk-*]}]}
+  machines: *attached
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - put: {Secret boot: B}
+  - {seconds: 30, then: {turns: {a: Detaching}}}
+  - {jobs: {drain: Hang, verify: Hang}, put: {Secret boot: A}}
+  - {seconds: 90, then: {turns: {a: Verifying}}}
+  - {put: {Secret boot: B}, then: {turns: {a: Draining}}}

@@ -291,3 +291,21 @@
   - {put: {Secret dev/own: null}, then: {xrs: {prod: {says: (0 of 1}}}}
   - put: {Secret dev/own: "#cloud-config\nhostnam: a\n"}
   - {seconds: 3600, put: {Secret dev/own: null}, then: {xrs: {prod: {current: UpToDate}}}}
+
+- name: an XR whose report cannot be read has not run the edit
+  xr: {}
+  xrs: [prod, dev-1, dev-2]
+  input: {waves: [{name: dev, namespaces: [dev]}], machines: [*entry]}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {focus: dev-2, xr: *paused, patch: {report: {data: {record.json: ZGFtYWdlZA==}}}, put: {ConfigMap platform/boot: B}}
+  - then: {xrs: {dev-1: {runs: [B]}, prod: {says: waiting for dev (1 of 2 XRs done), runs: [A]}}}
+
+- name: the kept content is not put in the field of another agent
+  input: {machines: [{approval: Manual}]}
+  machines: {server: {is: KubeVirt}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: '{"ignition": {"version": "3.4.0"}}'}
+    machines: {server: {is: KubeVirt}, new: {is: KubeVirt}}
+    then: {contains: {new: ignition}}

@@ -18,12 +18,12 @@ export function haltsIn({ cache }: World): string[] {
   return [...failed, cache.get(HALT) ?? []].flat().map(({ metadata }) => metadata.uid);
 }
 
-/** The content in the XR's kept copy. */
-export function keptIn({ request }: Pass): Edition | undefined {
+/** The content of the XR's kept copies. Each entry has its own, and they may differ. */
+export function keptIn({ request }: Pass): Edition[] {
   const { 'record.json': record, ...sources } =
     request.observed.resources['userdata-kept']?.resource.data ?? {};
-  const [source] = Object.values<string>(sources);
-  return record && editionIn(Buffer.from(source ?? '', 'base64').toString());
+  const texts = Object.values<string>(sources).map((it) => Buffer.from(it, 'base64').toString());
+  return record ? (texts.length > 0 ? texts : ['']).map((it) => editionIn(it)) : [];
 }
 
 export class Holds {
@@ -83,11 +83,11 @@ export class Holds {
   #mayUseKept(pass: Pass): boolean {
     const kept = keptIn(pass);
     const machines = pass.live().filter((it) => this.ledger.of(it));
-    const isLikeIt = (it: Body) =>
-      this.ledger.of(it).installed === kept &&
+    const runs = (edition: Edition) => (it: Body) =>
+      this.ledger.of(it).installed === edition &&
       pass.composes(machineNameOf(it)) &&
       markOf(it, 'hash')?.length === 67;
-    return kept !== undefined && machines.some(isLikeIt);
+    return kept.length > 0 && kept.every((edition) => machines.some(runs(edition)));
   }
 
   #isEdit({ wanted }: Pass, machine: Body | undefined): boolean {

@@ -140,7 +140,13 @@ export class Referee {
     const edition = this.#editionApplied(machine) ?? previous?.given;
     // A stale write may have reached it while it was being deleted, and it comes back as it was seen.
     const editionSeen = seen && editionIn(this.world.providers.contentOf(seen));
-    const allowed = [pass.wanted, keptIn(pass), this.#editionObserved(machine), previous?.given, editionSeen];
+    const allowed = [
+      pass.wanted,
+      ...keptIn(pass),
+      this.#editionObserved(machine),
+      previous?.given,
+      editionSeen,
+    ];
     const isAllowed = allowed.includes(edition) || (pass.policy.ignoreChanges && edition !== NO_CONTENT);
     demand(edition !== undefined && isAllowed, 'a machine was created without its content');
     if (!seen) this.#holds.judgeWave(pass, machine, edition, !pass.liveAs(name));

@@ -17,6 +17,20 @@ import { type Change, watch } from './watch.js';
 
 const finalizer = 'test.example.org/stand-in-provider';
 
+const NOT_FOUND = {
+  status: {
+    conditions: [
+      {
+        type: 'Synced',
+        status: 'False',
+        reason: 'ReconcileError',
+        message: 'observe failed: external resource does not exist',
+        lastTransitionTime: '2026-01-01T00:00:00Z',
+      },
+    ],
+  },
+};
+
 export interface ProviderOptions extends Selection {
   /** Milliseconds from a machine's creation, or its mending, until it is ready. */
   readyAfter?: number;
@@ -73,6 +87,9 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
       (latest) =>
         !isTerminating(latest) && { metadata: { finalizers: [...otherFinalizers(latest), finalizer] } },
     );
+    // The cloud starts empty, so an object that may only observe finds nothing.
+    if (!isReady(machine) && isDeepStrictEqual(machine.spec?.managementPolicies, ['Observe']))
+      return update(uid, (latest) => latest.metadata.generation === generation && NOT_FOUND, 'status');
     const healthy = await becomesReady(machine);
     // As with the real providers, a sound change in place leaves a ready machine ready.
     if (healthy && isReady(machine)) return setReady(true);

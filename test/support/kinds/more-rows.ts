@@ -42,20 +42,25 @@ const vsphere = {
   gzips: true,
 } as const;
 
+/** Both Hetzner providers are made from one Terraform provider. */
+export const HETZNER_SERVER = {
+  spec: forProvider({ name: 'web', serverType: 'cx22', image: 'ubuntu-24.04' }),
+  guest: ({ spec }) => ({ userData: base64IfValid(throughTerraform(spec.forProvider.userData)) }),
+  echo(machine) {
+    lateInitialise(machine, { location: 'fsn1' });
+    observe(machine, { userData: sha1(machine.spec.forProvider.userData).toString('base64') });
+  },
+  change: 'Refused',
+  limit: 32_768,
+  gzips: true,
+} as const;
+
 export const MORE_ROWS: KindRow[] = [
   {
     title: 'Hetzner Server (hcloud)',
     kind: 'Server',
     apiVersions: versions('server.hcloud.crossplane.io', 'Cluster', 'v1alpha1'),
-    spec: forProvider({ name: 'web', serverType: 'cx22', image: 'ubuntu-24.04' }),
-    guest: ({ spec }) => ({ userData: base64IfValid(throughTerraform(spec.forProvider.userData)) }),
-    echo(machine) {
-      lateInitialise(machine, { location: 'fsn1' });
-      observe(machine, { userData: sha1(machine.spec.forProvider.userData).toString('base64') });
-    },
-    change: 'Refused',
-    limit: 32_768,
-    gzips: true,
+    ...HETZNER_SERVER,
   },
   {
     title: 'Linode Instance',

@@ -2,7 +2,7 @@
 import type { Body } from '../wire.js';
 import { ADDED_ROWS } from './added-rows.js';
 import { asIs, base64, base64IfValid, everyBase64LayerOff, inNfc, throughTerraform } from './decoding.js';
-import { MORE_ROWS } from './more-rows.js';
+import { HETZNER_SERVER, MORE_ROWS } from './more-rows.js';
 import {
   awsVersions,
   block,
@@ -204,15 +204,7 @@ export const KIND_ROWS: KindRow[] = [
       ...versions('server.hetzner.crossplane.io', 'Cluster', 'v1alpha1'),
       ...versions('server.hetzner.m.crossplane.io', 'Namespaced', 'v1alpha1'),
     },
-    spec: forProvider({ name: 'web', serverType: 'cx22', image: 'ubuntu-24.04' }),
-    guest: ({ spec }) => ({ userData: base64IfValid(throughTerraform(spec.forProvider.userData)) }),
-    echo(machine) {
-      lateInitialise(machine, { location: 'fsn1' });
-      observe(machine, { userData: sha1(machine.spec.forProvider.userData).toString('base64') });
-    },
-    change: 'Refused',
-    limit: 32_768,
-    gzips: true,
+    ...HETZNER_SERVER,
   },
   {
     title: 'KubeVirt VirtualMachine',

@@ -19,8 +19,8 @@ export function ttlSeconds(ttl: number, rollout: Rollout, composite: Composite, 
   // Crossplane cannot cancel a timer, so one that is set now would only wake the XR after its turn has ended.
   const needsTimer = hasTickets && !(responsive === 'True' && isEnding(rollout));
   let soonest = Math.min(ttl, needsTimer ? TICKET_TTL : Infinity);
-  // The XR's next machine can have the turn that has just ended.
-  if (isBreakerOpen && ticketsChange) soonest = Math.min(soonest, POLL.soonest);
+  // What follows often needs only this response's own writes.
+  if (isBreakerOpen && ticketsChange) soonest = SHORTEST_TTL;
   const windows = new Set(machines.flatMap(({ machine }) => machine.entry.window ?? []));
   for (const window of windows) soonest = Math.min(soonest, window.openingAfter(now) - now);
   for (const result of machines) {

@@ -22,7 +22,7 @@ export interface Rollout {
   /** The content is too large to keep a copy of, so a new machine would get the newest. */
   readonly keepsTooMuch: boolean;
   readonly hasTickets: boolean;
-  /** A ticket is created or dropped in this response. */
+  /** A ticket is created, dropped or moved on in this response. */
   readonly ticketsChange: boolean;
 }
 
@@ -66,9 +66,12 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
     keepsTooMuch: kept.isTooLarge === true,
     hasTickets: tickets.length + observedTickets.length > 0,
     ticketsChange:
-      bodies.size !== observedTickets.length || observedTickets.some(({ key }) => !bodies.has(key)),
+      observedTickets.some(({ key }) => !bodies.has(key)) ||
+      tickets.some((it) => placeOf(it) !== placeOf(context.own.tickets.get(it.machine)?.ticket)),
   };
 }
+
+const placeOf = (ticket: Ticket | undefined) => ticket && `${ticket.phase} ${ticket.state ?? ''}`;
 
 function* ticketBodies(
   tickets: readonly Ticket[],

@@ -78,9 +78,16 @@ export function nextStep(known: Turn): Pending {
   }
   for (const step of stepsLeft(turn)) {
     const pending = step.pending(turn);
-    if (pending) return pending;
+    if (pending) return pending.isLastRecord ? together(pending, known) : pending;
   }
   return release(turn);
+}
+
+/** A write to the ticket costs a reconcile. The finished hook stays desired, in case the record is refused. */
+function together({ record, effects }: Pending, turn: Turn): Pending {
+  const next = nextStep({ ...turn, ticket: { ...turn.ticket, ...record } });
+  const hook = next.effects?.hook ?? effects?.hook;
+  return { ...next, record: { ...record, ...next.record }, effects: { ...next.effects, hook } };
 }
 
 function stepsLeft({ machine, ticket, due }: Turn): Step<Turn>[] {

@@ -45,6 +45,8 @@ export interface Pending {
    * that cannot be taken back waits until its record is observed.
    */
   readonly record?: Partial<Ticket>;
+  /** All that is left of the step is its record, which is written together with the next step's. */
+  readonly isLastRecord?: boolean;
   readonly effects?: Effects;
   /** The machine is out of service, though its provider may still call it ready. */
   readonly outOfService?: boolean;
@@ -55,7 +57,7 @@ export interface Pending {
 }
 
 /** What happens to one machine and its ticket in this response, in a turn or outside one. */
-export interface Decision extends Omit<Pending, 'state' | 'record'> {
+export interface Decision extends Omit<Pending, 'state' | 'record' | 'isLastRecord'> {
   /** The ticket to desire. Undefined drops it. */
   readonly ticket?: Ticket | undefined;
 }

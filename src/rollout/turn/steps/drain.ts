@@ -14,10 +14,12 @@ export const drain: Step = {
     // The hook waits until the ticket's record of it is observed. Otherwise a revert could end the turn as one that
     // had never begun, and leave the machine drained.
     const hook = ticket.drain && runHook('drain', machine, live, ticket, context);
+    const isLastRecord = hook?.progress === 'Succeeded';
     return {
       state: 'Draining',
       status: { state: 'Draining', hook },
-      record: outOfService(ticket, hook?.progress === 'Succeeded' ? 'Succeeded' : 'Started'),
+      record: outOfService(ticket, isLastRecord ? 'Succeeded' : 'Started'),
+      isLastRecord,
       effects: { hook },
       outOfService: true,
     };

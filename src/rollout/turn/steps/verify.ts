@@ -11,11 +11,13 @@ export const verify: Step<Subject> = {
   states: ({ hooks }) => (hooks?.verify ? ['Verifying'] : []),
   pending({ machine, live, ticket, context }) {
     const hook = ticket.verified ? undefined : runHook('verify', machine, live, ticket, context);
+    const isLastRecord = hook?.progress === 'Succeeded';
     return (
       hook && {
         state: 'Verifying',
         status: { state: 'Verifying', hook },
-        record: { verified: hook.progress === 'Succeeded' ? 'true' : undefined, readySince: undefined },
+        record: { verified: isLastRecord ? 'true' : undefined, readySince: undefined },
+        isLastRecord,
         effects: { hook },
       }
     );

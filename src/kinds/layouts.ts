@@ -1,4 +1,3 @@
-import { asBuffer } from '../model/bytes.js';
 import { CHANNELS, type Channel, type PerChannel } from '../model/channel.js';
 import { nonEmpty } from '../model/object.js';
 import type { Carrier, Payload } from '../model/recipe.js';
@@ -19,7 +18,7 @@ export interface FixedField extends Field {
 }
 
 export function inlineField(channel: Channel, path: Path, encoding?: Field['encoding']): FixedField {
-  return { channel, path, encoding, takes: ({ bytes }) => asBuffer(bytes).toString() };
+  return { channel, path, encoding, takes: ({ bytes }) => bytes };
 }
 
 /**

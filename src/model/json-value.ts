@@ -1,3 +1,4 @@
+import { asBuffer } from './bytes.js';
 import { Problem } from './problem.js';
 import { type Data, type Edit, type Json, MAX_BODY_DEPTH, type Path, type Value } from './value.js';
 
@@ -102,6 +103,7 @@ function toJson(data: Data | undefined, levelsLeft = Infinity): Json | undefined
   if (typeof data !== 'object' || data === null) return data;
   if (data instanceof JsonValue) return data.data;
   if (isValue(data)) return data.json();
+  if (ArrayBuffer.isView(data)) return asBuffer(data).toString();
   if (levelsLeft === 0) {
     throw new Problem('TooLarge', `An object is nested deeper than the limit of ${MAX_BODY_DEPTH} levels.`);
   }

@@ -6,3 +6,12 @@ export function onceFor<Key extends object, Result>(work: (key: Key) => Result):
     return results.get(key) as Result;
   };
 }
+
+/** Gives the last result again if it is asked about the same thing twice in a row. */
+export function rememberLast<Key, Result>(work: (key: Key) => Result): (key: Key) => Result {
+  let last: { key: Key; result: Result } | undefined;
+  return (key) => {
+    if (!last || last.key !== key) last = { key, result: work(key) };
+    return last.result;
+  };
+}

@@ -24,9 +24,16 @@ export interface Value {
 
 export const MAX_BODY_DEPTH = 200;
 
-/** JSON to write. A Value in it is copied undecoded; an undefined or absent field is left out. */
+/** JSON to write. A Value in it is copied undecoded, bytes are UTF-8 text, and an undefined or absent field is left out. */
 export type Data =
-  null | boolean | number | string | Value | readonly Data[] | { readonly [key: string]: Data | undefined };
+  | null
+  | boolean
+  | number
+  | string
+  | Uint8Array
+  | Value
+  | readonly Data[]
+  | { readonly [key: string]: Data | undefined };
 
 /**
  * Sets a place in a document, making the objects that lead to it. An undefined or absent value removes

@@ -45,9 +45,12 @@ export class Connection extends Duplex {
 
   override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
     // An error also reaches the socket's listener.
-    this.#socket.write(Buffer.concat(chunks.map(({ chunk }) => chunk)), () => {
+    const written = () => {
       done();
-    });
+    };
+    this.#socket.cork();
+    for (const it of chunks) this.#socket.write(it.chunk, it === chunks.at(-1) ? written : undefined);
+    this.#socket.uncork();
   }
 
   override _final(done: () => void): void {

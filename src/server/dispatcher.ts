@@ -52,27 +52,33 @@ export class Dispatcher {
   /** May never settle if the caller has gone. */
   async answer(call: Call): Promise<Answer> {
     const isSmall = call.request.length <= this.limits.smallRequestBytes;
-    if (isSmall) {
-      const permit = this.#reserveResponse(call, MAX_RESPONSE_BYTES);
-      if (!permit.isGranted) await permit.granted;
-      const answer = this.#tryOnEventLoop(call.request);
-      permit.shrink(responseBytesOf(answer));
-      if (answer) return answer;
-    }
-    return this.#queueForWorker(call, isSmall);
+    if (!isSmall) return this.#queueForWorker(call, { isSmall, lacksContent: false });
+    const permit = this.#reserveResponse(call, MAX_RESPONSE_BYTES);
+    if (!permit.isGranted) await permit.granted;
+    const { answer, lacksContent } = this.#tryOnEventLoop(call.request);
+    permit.shrink(responseBytesOf(answer));
+    return answer ?? this.#queueForWorker(call, { isSmall, lacksContent });
   }
 
-  #tryOnEventLoop(bytes: Uint8Array): Answer | undefined {
-    return runInTimeSlice(this.limits.timeSliceMs, () =>
-      answerCall(bytes, (request) => {
-        const cache = this.#cache.of(tenantOf(request.composite));
-        // Content that is not cached interrupts the call, instead of being prepared here.
-        return this.handler(request, cachePrepare(interrupt, cache));
-      }),
+  #tryOnEventLoop(bytes: Uint8Array) {
+    let lacksContent = false;
+    // Content that is not cached interrupts the call, instead of being prepared here.
+    const prepare = () => {
+      lacksContent = true;
+      return interrupt();
+    };
+    const answer = runInTimeSlice(this.limits.timeSliceMs, () =>
+      answerCall(bytes, (request) =>
+        this.handler(request, cachePrepare(prepare, this.#cache.of(tenantOf(request.composite)))),
+      ),
     );
+    return { answer, lacksContent };
   }
 
-  #queueForWorker(call: Call, isSmall: boolean): Promise<Answer> {
+  #queueForWorker(
+    call: Call,
+    { isSmall, lacksContent }: Record<'isSmall' | 'lacksContent', boolean>,
+  ): Promise<Answer> {
     const tenant = this.#findTenant(call.request);
     return new Promise((resolve) => {
       const job = {
@@ -80,7 +86,7 @@ export class Dispatcher {
         // Small requests that wait here take room from cached calls. Large ones have room of their own.
         bytes: isSmall ? Math.max(call.request.length, MIN_QUEUED_BYTES) : 0,
         run: async () => {
-          const answer = await this.#runInWorker(call.request, tenant, isSmall);
+          const answer = await this.#runInWorker(call.request, tenant, lacksContent);
           // The worker gets no new job until there is room for this response, or its caller has gone.
           await new Promise<void>((proceed) => {
             void this.#reserveResponse(call, responseBytesOf(answer)).granted.then(proceed);

@@ -47,6 +47,19 @@ test("a shared part is checked once for all of a tenant's machines and calls", (
 });
 
 test.each([
+  ['the event loop takes it', true, 1000, 2],
+  ['the event loop has no use for it', false, 1000, 1],
+  ['it is more than the event loop takes', true, 900_000, 1],
+])('a worker keeps content only if it does not hand it on: %s', (_, returnsContent, bytes, times) => {
+  let prepared = 0;
+  const runTask = createTaskRunner(handler, (recipe, parts) => (prepared++, prepare(recipe, parts)));
+  const own = { inline: '#!/bin/sh\necho ((machine.name))\n#'.padEnd(bytes, 'x'), template: true };
+  const request = encodeRequest(tenantRequest('a', [own], { machines: 10 }));
+  for (let call = 0; call < 2; call++) runTask({ request, tenant: 'a', returnsContent });
+  expect(prepared).toBe(10 * times);
+});
+
+test.each([
   ['exits', 'process.exit(1)'],
   ['throws outside a task', "return new Promise(() => setImmediate(() => { throw new Error('canary') }))"],
 ])('a worker thread that %s fails one call, and is replaced', async (_, crash) => {

@@ -1,5 +1,6 @@
 // A new machine gets only what its XR has been allowed. Otherwise scaling out, or deleting a machine, would bring
 // content that is unapproved, has not been through the waves, or is known to fail.
+import { onceFor } from '../../model/once.js';
 import { changesSince } from '../change/changes.js';
 import { isHashOf } from '../change/identity.js';
 import { approvalCause, approvalOf } from '../change/needs-approval.js';
@@ -42,6 +43,12 @@ export function withAllowedContent(
   return { machine: older, plan: { ...planMachine(older, context), ...held, wanted: desired } };
 }
 
+/** With a template, nobody can have given the token of a machine that did not exist, so its siblings' count. */
+const isApprovedForAll = onceFor((group: readonly Planned[]) => {
+  const given = group.flatMap(({ plan }) => plan.approval?.granted ?? []);
+  return given.length > 0 && given.every(Boolean);
+});
+
 /** Treats the machine as if it had been built from the copy, and asks whether it could then be changed. */
 function holdOn(
   machine: ManagedMachine,
@@ -71,9 +78,7 @@ function holdOn(
       changes,
       context.composite,
     );
-    // With a template, nobody can have given the token of a machine that did not exist.
-    const given = group.flatMap(({ plan }) => plan.approval?.granted ?? []);
-    const siblingsMay = !machine.live && given.length > 0 && given.every(Boolean);
+    const siblingsMay = !machine.live && isApprovedForAll(group);
     if (!approval.granted && !siblingsMay)
       return { ...facts, approval, status: { state: 'AwaitingApproval', cause, approval } };
   }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { API_GROUP, digest, OUTDATED_LABEL } from '../../model/names.js';
 import { nameOf, nonEmpty, uidOf } from '../../model/object.js';
+import { rememberLast } from '../../model/once.js';
 import type { Edit, Value } from '../../model/value.js';
 
 export const STATE_ANNOTATION = `${API_GROUP}/state`;
@@ -98,12 +99,18 @@ export function readAnnotations(observed: Value): MachineAnnotations {
   if (hash !== undefined && !HASH_FORMAT.test(hash)) return { unreadable: true };
   const outdated = observed.at(OUTDATED).text() === 'true';
   if (stateText === undefined) return { hash, reinstall, outdated };
-  try {
-    return { hash, reinstall, outdated, state: stateSchema.parse(JSON.parse(stateText)) };
-  } catch {
-    return { unreadable: true };
-  }
+  const state = parseState(stateText);
+  return state ? { hash, reinstall, outdated, state } : { unreadable: true };
 }
+
+/** Machines that share their content have the same state. */
+const parseState = rememberLast((text: string): State | undefined => {
+  try {
+    return stateSchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+});
 
 /** Whether the function has ever annotated the object. */
 export function isAnnotated(observed: Value): boolean {

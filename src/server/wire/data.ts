@@ -24,6 +24,7 @@ export function writeData(writer: Writer, data: Data | undefined): void {
   else if (typeof data === 'boolean') writer.varint(TAGS.Value.boolValue, Number(data));
   else if (data === null || data === undefined) writer.varint(TAGS.Value.nullValue, 0);
   else if (isValue(data)) writeValue(writer, data);
+  else if (ArrayBuffer.isView(data)) writer.bytes(TAGS.Value.stringValue, data);
   else if (isList(data)) writeList(writer, data, writeData);
   else {
     writer.message(TAGS.Value.structValue, () => {

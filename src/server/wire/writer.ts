@@ -3,9 +3,13 @@ import { BinaryWriter } from './protobuf.js';
 import type { Span } from './span.js';
 import { ENTRY, fieldNumberOf } from './tags.js';
 
+/** Most machines get the same keys and annotations, so text up to this length is encoded once. */
+const MAX_KEPT_TEXT = 1024;
+
 /** google-protobuf's writer, by tag, with a watch on how much it has been given. */
 export class Writer {
   private readonly writer = new BinaryWriter();
+  private readonly texts = new Map<string, Uint8Array>();
   private payloadBytes = 0;
 
   /** `checkSize` may throw, which stops a message that is too large before the memory for all of it is taken. */
@@ -33,7 +37,10 @@ export class Writer {
 
   /** Not writeString, which throws on half of a surrogate pair. */
   string(tag: number, text: string): void {
-    const bytes = Buffer.from(text);
+    this.bytes(tag, text.length > MAX_KEPT_TEXT ? Buffer.from(text) : this.encoded(text));
+  }
+
+  bytes(tag: number, bytes: Uint8Array): void {
     this.count(bytes.length);
     this.writer.writeBytes(fieldNumberOf(tag), bytes);
   }
@@ -49,6 +56,14 @@ export class Writer {
     const message = this.writer.getResultBuffer();
     this.checkSize(message.length);
     return asBuffer(message);
+  }
+
+  private encoded(text: string): Uint8Array {
+    const known = this.texts.get(text);
+    if (known) return known;
+    const bytes = Buffer.from(text);
+    this.texts.set(text, bytes);
+    return bytes;
   }
 
   private count(bytes: number): void {

@@ -14,6 +14,7 @@ export interface WorkerPool {
 const WORKERS = 2;
 /** Several times Crossplane's polling interval, so that a worker that is in regular use keeps its caches. */
 const IDLE_TIMEOUT_MS = 5 * 60_000;
+/** With 48 MB for new objects, new content is about a quarter faster, but the heaviest loads take 100 MiB more. */
 const HEAP_LIMITS = { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 12 };
 
 /** Loads and starts nothing until the first task. `file` exports the function that runs a task. */

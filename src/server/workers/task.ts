@@ -34,10 +34,13 @@ export function createTaskRunner(
 
   return ({ request, tenant, returnsContent }) => {
     const parts = forOneCall(partCache.of(tenant));
-    const recorder = new ContentRecorder(contentCache.of(tenant), returnsContent ? MAX_RETURNED_BYTES : 0);
-    const cachedPrepare = cachePrepare((recipe) => prepare(recipe, parts), recorder);
+    const contents = new ContentForEventLoop(
+      contentCache.of(tenant),
+      returnsContent ? MAX_RETURNED_BYTES : 0,
+    );
+    const cachedPrepare = cachePrepare((recipe) => prepare(recipe, parts), contents);
     const answer = answerCall(request, (decoded) => handler(decoded, cachedPrepare));
-    return { answer, contents: recorder.used };
+    return { answer, contents: contents.serialised() };
   };
 }
 
@@ -49,9 +52,10 @@ function forOneCall(lasting: PartCache): PartCache {
   });
   return {
     get(key) {
-      const part = own.get(key) ?? lasting.get(key);
-      if (part) own.set(key, part);
-      return part;
+      const used = own.get(key);
+      const kept = used ? undefined : lasting.get(key);
+      if (kept) own.set(key, kept);
+      return used ?? kept;
     },
     set(key, part) {
       own.set(key, part);
@@ -60,29 +64,35 @@ function forOneCall(lasting: PartCache): PartCache {
   };
 }
 
-/** Notes the content that a call uses. Past the limit it notes none, since the event loop needs all of it. */
-class ContentRecorder implements ContentCache {
-  readonly used = new Map<string, Uint8Array>();
+/**
+ * Collects the content that a call uses, for the event loop's cache. Only what the event loop does not get stays
+ * with the worker, and past the limit that is all of it, since the event loop could do nothing with a part.
+ */
+class ContentForEventLoop implements ContentCache {
+  readonly #used = new Map<string, CachedContent>();
+  #bytes = 0;
 
   constructor(
-    private readonly cache: ContentCache,
-    private room: number,
+    private readonly lasting: ContentCache,
+    private readonly maxBytes: number,
   ) {}
 
   get(key: string): CachedContent | undefined {
-    const content = this.cache.get(key);
-    if (content && !this.used.has(key)) this.#note(key, content);
-    return content;
+    const used = this.#used.get(key);
+    const kept = used ? undefined : this.lasting.get(key);
+    if (kept) this.set(key, kept);
+    return used ?? kept;
   }
 
   set(key: string, content: CachedContent): void {
-    this.#note(key, content);
-    this.cache.set(key, content);
+    this.#used.set(key, content);
+    this.#bytes += content.serialised.length;
+    if (this.#bytes <= this.maxBytes) return;
+    for (const [usedKey, used] of this.#used) this.lasting.set(usedKey, used);
+    this.#used.clear();
   }
 
-  #note(key: string, { serialised }: CachedContent): void {
-    this.room -= serialised.length;
-    if (this.room >= 0) this.used.set(key, serialised);
-    else this.used.clear();
+  serialised(): TaskResult['contents'] {
+    return new Map([...this.#used].map(([key, { serialised }]) => [key, serialised]));
   }
 }

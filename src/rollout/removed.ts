@@ -69,6 +69,7 @@ function dependants(
   { others, observed, desired, own, now }: ReconcileContext,
 ): [string, Value][] {
   const unwanted = [...others].filter(([name, object]) => !desired.has(name) && !isTerminating(object));
+  // Most reconciles have none, and so need not read every machine's status.
   if (unwanted.length === 0) return [];
   const omitted = new Set(results.flatMap((it) => it.omitted));
   const kept = unwanted.filter(([name]) => !omitted.has(name));

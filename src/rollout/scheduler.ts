@@ -45,7 +45,8 @@ export function schedule(planned: readonly Planned[], context: ReconcileContext)
     .map((it) => {
       const { machine, plan } = allowed({ siblings, failures, context, ...it }, grouped.get(it));
       const { next, stage } = decide({ machine, plan, siblings, failures, context }, joined);
-      if (next.outOfService) siblings().markDown(it.machine);
+      // A machine that is drained, or about to be changed, is out of service though its provider still calls it ready.
+      if (next.ticket?.drain ?? next.effects?.machine) siblings().markDown(it.machine);
       if (next.ticket?.failed) failures.push(ownFailure(it, next.ticket, context));
       const action = next.effects?.machine ?? plan.action;
       return { machine, plan, next, stage, action, firstBoot: firstBoot(machine, action, context) };

@@ -1,6 +1,9 @@
 // Crossplane shows the function cached objects, and may apply any part of a response. Each row stops a rollout at
 // one moment, changes one thing in what the function is shown, and says what the response must then do.
 import { describe, expect, test } from '@jest/globals';
+import { readComposite } from '../../src/model/composite.js';
+import { jsonValue } from '../../src/model/json-value.js';
+import { rebuildRequests } from '../../src/rollout/change/rebuild.js';
 import { merge } from '../fake-cluster/api-server.js';
 import { attachmentTo } from '../fake-cluster/attachments.js';
 import { callDirectly } from '../fake-cluster/calls.js';
@@ -17,6 +20,7 @@ interface View {
 }
 
 const job = { manifest: { apiVersion: 'batch/v1', kind: 'Job' } };
+const EARLIER = JSON.stringify([{ apiVersion: 'v1', kind: 'VolumeAttachV2', name: 'disk', uid: 'earlier' }]);
 const patched = (object: Body, patch: Body = {}) => merge(object, undefined, patch);
 const ticketIn = (resources: Body) =>
   Object.values<Body>(resources).find(({ resource }) => resource.data?.phase)?.resource;
@@ -139,7 +143,7 @@ describe('a step that cannot be taken back waits for its record, or a revert cou
   test.each<[string, View, boolean]>([
     ['the attachment is listed, and goes', {}, false],
     ['nothing is listed yet', { ticket: { data: { attachments: null } } }, true],
-    ['the list lacks this attachment', { ticket: { data: { attachments: '[]' } } }, true],
+    ['the list has only an earlier attachment', { ticket: { data: { attachments: EARLIER } } }, true],
   ])('%s', async (_, view, stays) => {
     const moment = await stopAt({}, (ticket) => ticket?.state === 'Detaching', { disk: attachmentTo({}) });
     expect(respond(moment, view)).toMatchObject({ disk: stays, server: true });
@@ -166,6 +170,8 @@ describe('a machine that a stale XR does not list is desired again only if the t
       },
     },
   });
+  const asking = { metadata: { annotations: { [`${GROUP}/rebuild`]: 'server=again' } } };
+  const REQUESTS = rebuildRequests('server', readComposite(jsonValue(asking)));
   const OTHER_HASH = `v1:${'0'.repeat(64)}`;
 
   test.each<[string, (object: Body) => Body, boolean, string?]>([
@@ -173,6 +179,7 @@ describe('a machine that a stale XR does not list is desired again only if the t
     ['it has other content', () => ({ metadata: { annotations: { [`${GROUP}/hash`]: OTHER_HASH } } }), false],
     ['something else has been written to it', (it) => state(it, { written: OTHER_HASH }), false],
     ['a rebuild has been asked for since', () => ({}), false, 'server=again'],
+    ['it was built after that request', (it) => state(it, { rebuild: REQUESTS }), true, 'server=again'],
     ['it is being deleted', () => ({ metadata: { deletionTimestamp: '2026-01-05T12:00:00Z' } }), false],
     ['another XR controls it', () => ({ metadata: { ownerReferences: null } }), false],
   ])('%s', async (_, change, isDesired, rebuild = undefined) => {
@@ -245,6 +252,11 @@ describe('a copy that an apply has brought back is deleted again, and nothing el
   test.each<[string, View, boolean]>([
     ['Crossplane created it a minute ago', { server: copy }, true],
     [
+      'its provider has written other fields since',
+      { server: at('2026-01-05T11:59:01Z', { manager: 'provider', fieldsV1: { 'f:status': {} } }) },
+      true,
+    ],
+    [
       'it is the object that was marked',
       { server: patched(copy, { metadata: { uid: 'old' } }), state: { object: { uid: 'old' } } },
       false,
@@ -258,10 +270,10 @@ describe('a copy that an apply has brought back is deleted again, and nothing el
     ['the tool put back its old managedFields', { server: at('2026-01-01T00:00:00Z') }, false],
     ['Crossplane applied it only later', { server: at('2026-01-05T11:59:30Z') }, false],
     [
-      'it has been running for an hour',
+      'it has been running for ten minutes',
       {
-        server: patched(at('2026-01-05T11:00:00Z'), {
-          metadata: { creationTimestamp: '2026-01-05T11:00:00Z' },
+        server: patched(at('2026-01-05T11:50:00Z'), {
+          metadata: { creationTimestamp: '2026-01-05T11:50:00Z' },
         }),
       },
       false,

@@ -3,12 +3,14 @@ import { sourceToken } from '../../src/content/index.js';
 import { GROUP, markOf } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
 import { CLUSTER_ACTIONS } from './cluster-actions.js';
+import { RECORD_ACTIONS } from './records.js';
 import type { Stage } from './stage.js';
 
 const tokenOf = (content: string) => sourceToken({ origin: 'a file', bytes: Buffer.from(content) });
 
 export const ACTIONS = {
   ...CLUSTER_ACTIONS,
+  ...RECORD_ACTIONS,
   /** `Secret boot` or `ConfigMap other/boot`: its data, the text of its key `userdata`, or null to delete it. */
   put({ world }: Stage, sources: Record<string, Body | string | null>) {
     for (const [address, given] of Object.entries(sources)) {

@@ -6,6 +6,7 @@ import { resourceName } from '../fake-cluster/objects.js';
 import { cloudIdOf } from '../fake-cluster/providers.js';
 import { conditionOf, GROUP, stepOf } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
+import { expectSome } from './records.js';
 import type { Stage } from './stage.js';
 
 export const CLUSTER_ACTIONS = {
@@ -35,6 +36,10 @@ export const CLUSTER_ACTIONS = {
       const response = await call(request, now);
       return { ...response, desired: { ...response.desired, composite: undefined } };
     };
+  },
+  /** From now on, Crossplane answers no requirement that has this text in its name. Null ends that. */
+  unanswered(stage: Stage, text: string | null) {
+    stage.unanswered = text;
   },
   /** Creates any object as it is given. */
   apply({ world }: Stage, object: Body) {
@@ -154,7 +159,7 @@ export const CLUSTER_EXPECTATIONS = {
   },
   /** Some of the one hook. */
   hook({ world }: Stage, fields: Body) {
-    expect(world.hooks()).toMatchObject([fields]);
+    expectSome(world.hooks(), [fields]);
   },
   /** As `machine step`. */
   hooks({ world }: Stage, hooks: string[]) {

@@ -144,3 +144,89 @@
   - put: {Secret boot: B}
   - {seconds: 30, then: {turns: {server: CleaningUp}, secrets: [team-a, team-a]}}
   - {seconds: 30, then: {secrets: [team-a]}}
+
+- name: the ticket has the successor's UID before it settles, and the messages speak of the successor
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: StartingSuccessor, then: {ticket: {successorUid: /./}, says: its successor is not yet ready}}
+  - then: {says: 'its successor is ready, and has settled at'}
+
+- name: a successor that goes unseen is verified again
+  input: &verified {machines: [{onChange: Replace, strategy: CreateFirst, hooks: {verify: *job}}]}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {vanish: successor, then: {happened: [-successor, +successor, +server verify]}}
+
+- name: a successor that is being deleted, or that its machine has released, is given up at once
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {delete: successor, reconciles: 1, then: &discarding {turns: {server: DiscardingSuccessor}}}
+  - {}
+  - {release: successor, reconciles: 1, then: *discarding}
+
+- name: a change of strategy removes the successor before the machine goes
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {input: {machines: [{onChange: Replace}]}, then: {happened: [-successor, -server, +server]}}
+
+- name: a rebuild needs a successor that was built after the request
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - {annotate: {rebuild: server=1}, then: {happened: [+successor]}}
+  - {annotate: {rebuild: server=2}, then: {happened: [-successor, +successor]}}
+
+- name: a correction gets its successor only once the earlier one is gone
+  input: *slow
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - put: {Secret boot: B}
+  - {put: {Secret boot: C}, then: {happened: [-successor], turns: {server: CleaningUp}}}
+  - {seconds: 30, then: {happened: [+successor]}}
+
+- name: a successor that the ticket does not name proves nothing
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: CreatingSuccessor}
+  - reconciles: 1
+  - {patch: {ticket: {data: {successor: another}}}, reconciles: 1, then: {ticket: {state: CleaningUp, successorUid: null}}}
+
+- name: a successor that was being discarded takes over if the machine goes first, and the turn waits for that one
+  input: {machines: [{onChange: Replace, strategy: CreateFirst, settle: 0s, hooks: {verify: *job}}]}
+  steps:
+  - {put: {Secret boot: A}, jobs: {verify: Hang}}
+  - put: {Secret boot: B}
+  - {put: {Secret boot: A}, until: DiscardingSuccessor}
+  - {jobs: {}, vanish: server, then: {tickets: [], machines: {server: {runs: A}}}}
+
+- name: a machine that is restored from a backup has not proved what its successor has, which is then discarded
+  input: *verified
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {restore: [server], reconciles: 1, then: {ticket: {successor: null, verified: null, leaving: /./}}}
+  - then: {happened: [-successor, +successor, +server verify]}
+
+- name: a machine that is restored while a discarded successor goes still waits for that
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {put: {Secret boot: A}, until: DiscardingSuccessor}
+  - {restore: [server], reconciles: 1, then: {ticket: {leaving: /./}}}
+
+- name: a successor takes over from a machine that goes together with its ticket
+  input: *slow
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {delete: ticket, vanish: server, then: {happened: [-server], machines: {server: {runs: B}, successor: absent}}}

@@ -186,3 +186,58 @@
   - put: {Secret boot: "#!/bin/sh\nnever-ready"}
   - {delete: server, then: {current: Replacing, machines: {server: {created: 2}}}}
   - {put: {Secret boot: B}, then: {current: UpToDate, machines: {server: {runs: B, created: 3}}}}
+
+- name: only a machine that is kept is reported, and any one machine that is coming up keeps a volume
+  machines: &pair {old: *server, other: *server, volume: {apiVersion: example.org/v1, kind: Volume}}
+  bootSeconds: 30
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 30
+  - {machines: {new: *server, other: *server}, reconciles: 1, then: {says: 'old: no longer in', saysNot: volume}}
+  - then: {happened: [-old]}
+  - {seconds: 30, then: {happened: [-volume]}}
+
+- name: a machine that is not ready keeps a volume until the deadline, and for longer only while it has no cloud ID
+  input: {machines: [{deadline: 10m}]}
+  machines: {server: {is: KubeVirt}, volume: *volume}
+  steps:
+  - put: {Secret boot: "#!/bin/sh\nnever-ready"}
+  - {seconds: 600, machines: {server: {is: KubeVirt}}, then: {happened: []}}
+  - {seconds: 1, then: {happened: [-volume]}}
+  - machines: {server: {is: KubeVirt}, second: *server, other: {apiVersion: example.org/v1, kind: Volume}}
+  - {seconds: 601, machines: {server: {is: KubeVirt}, second: *server}, then: {happened: []}}
+
+- name: a machine that is renamed stays while the new one is an import that matches nothing
+  steps:
+  - put: {Secret boot: A}
+  - machines: {new: {is: InstanceV2, metadata: {annotations: {crossplane.io/external-name: typo}}}}
+    then: {happened: [+new], says: 'server: no longer in the Composition, but kept'}
+
+- name: a volume survives when Crossplane forgets its machine for a reconcile
+  machines: {server: {is: InstanceV2, metadata: {name: fixed}}, volume: *volume}
+  steps:
+  - put: {Secret boot: A}
+  - {forget: server, then: {happened: []}}
+
+- name: a copy that an apply has brought back stays if its content is wanted again
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {vanishDuringReconcile: server, put: {Secret boot: A}, then: {happened: [-server, +server]}}
+
+- name: a machine is not marked as one whose copy may be deleted until its provider holds it with a finalizer
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {state: {server: {object: {uid: /./}}}}}
+  - {patch: {server: {metadata: {finalizers: null}}}, reconciles: 1, then: {state: {server: {object: null}}}}
+
+- name: on 1.20, which has no tickets, a dying machine is held and pinned, and a copy of it is deleted again
+  crossplane: '1.20'
+  scope: Claimed
+  xr: {spec: {userdata: A}}
+  steps:
+  - {}
+  - {delete: server, reconciles: 1, then: {pinned: [server], says: being deleted. It is then created again}}
+  - {}
+  - xr: {spec: {userdata: B}}
+  - {vanishDuringReconcile: server, then: {machines: {server: {runs: B}}}}

@@ -6,6 +6,7 @@ import { unwrapped } from '../support/kinds/decoding.js';
 import { guestOf, rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 import { CLUSTER_EXPECTATIONS } from './cluster-actions.js';
+import { RECORD_EXPECTATIONS } from './records.js';
 import type { Stage } from './stage.js';
 
 const last = ({ world }: Stage) => world.responses.at(-1);
@@ -16,6 +17,7 @@ const messages = (stage: Stage) =>
 
 export const EXPECTATIONS = {
   ...CLUSTER_EXPECTATIONS,
+  ...RECORD_EXPECTATIONS,
   /** The reason of UserDataReady, or null if the XR has no such condition. */
   ready(stage: Stage, reason: string | null) {
     expect(conditionOf(stage.xr, 'UserDataReady') ?? { reason: null }).toMatchObject({ reason });
@@ -44,6 +46,10 @@ export const EXPECTATIONS = {
       )
       .map((it) => `${it.kind} ${it.namespace}/${it.matchName ?? JSON.stringify(it.matchLabels)}`);
     expect([...new Set(asked)].sort()).toEqual(objects);
+  },
+  /** Text that nothing which was asked for during the step has. */
+  neverAsks({ world }: Stage, text: string) {
+    expect(JSON.stringify(world.responses.map(({ requirements }) => requirements))).not.toContain(text);
   },
   holdsXrUnready(stage: Stage, holds: boolean) {
     expect(last(stage).desired.composite?.ready).toBe(holds ? false : undefined);
@@ -92,13 +98,17 @@ export const EXPECTATIONS = {
       );
     }
   },
-  /** The machines that the last response applies with a resourceVersion. */
+  /** The resources of earlier steps that the last response applies with a resourceVersion. */
   pinned(stage: Stage, names: string[]) {
     const desired = Object.entries(last(stage).desired.resources);
     const pinned = desired.filter(
-      ([name, it]) => name in stage.machines && it.resource.metadata?.resourceVersion,
+      ([name, it]) => !name.startsWith('userdata-') && it.resource.metadata?.resourceVersion,
     );
     expect(pinned.map(([name]) => name).sort()).toEqual(names);
+  },
+  /** Whether the last response applies the XR with a resourceVersion. */
+  pinsXr(stage: Stage, pins: boolean) {
+    expect(last(stage).desired.composite?.resource?.metadata?.resourceVersion !== undefined).toBe(pins);
   },
   /** The data of the one hook, which is a ConfigMap. */
   hookData({ world }: Stage, data: Body) {

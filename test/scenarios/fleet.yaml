@@ -136,3 +136,85 @@
   - patch: {a-worker: {status: {conditions: [{type: Ready, status: 'False'}]}}}
     put: {Secret boot: B}
     then: {happened: [-server, +server, -a-worker, +a-worker]}
+
+- name: an unready machine takes its place in the queue before a ready one
+  input: {machines: [{onChange: Replace, maxUnavailable: 2}]}
+  machines: &abc {a: {is: InstanceV2}, b: {is: InstanceV2}, c: {is: InstanceV2}}
+  steps:
+  - put: {Secret boot: A}
+  - patch: {c: &down {status: {conditions: [{type: Ready, status: 'False'}]}}}
+    put: {Secret boot: B}
+    reconciles: 1
+    then: {tickets: [a Queued, c Queued]}
+
+- name: a machine that is about to be deleted counts as down, though its provider calls it ready
+  input: {machines: [{match: {names: [c]}}, {onChange: Replace, maxUnavailable: 2}]}
+  machines: *abc
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {c: *down}, put: {Secret boot: B}, until: Deleting, then: {happened: [-a]}}
+
+- name: so does one that is being drained
+  input: {machines: [{match: {names: [c]}}, {onChange: Replace, maxUnavailable: 2, hooks: {drain: {manifest: {apiVersion: v1, kind: ConfigMap}}}}]}
+  machines: *abc
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {c: *down}, put: {Secret boot: B}, then: {happened: [+a drain], tickets: [a Admitted]}}
+
+- name: a template that is not ready holds up no machine
+  input: &replace {machines: [{onChange: Replace, settle: 0s}]}
+  machines: {server: {is: InstanceV2}, template: {is: LaunchTemplate}}
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {template: *down}, put: {Secret boot: B}, reconciles: 1, then: {tickets: [server Queued]}}
+
+- name: an unready machine that waits for no entry holds up a named one
+  input: {machines: [{match: {names: [a]}, name: first, onChange: Replace}, {}]}
+  machines: *abc
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {c: *down}, put: {Secret boot: B}, then: {happened: [], says: waits for other machines}}
+
+- name: an unready machine that waits for an entry holds up one that nobody can wait for
+  input:
+    machines:
+    - {match: {names: [a]}, name: first, onChange: Replace, approval: Manual}
+    - {match: {names: [b]}, after: [first], onChange: Replace}
+    - {onChange: Replace}
+  machines: *abc
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {b: *down}, put: {Secret boot: B}, then: {happened: [], says: 'c: boot changed, and it waits for other machines'}}
+
+- name: an entry is done when it takes no turns, or when its machines' specs have been written
+  input:
+    machines:
+    - {match: {names: [a]}, name: marked}
+    - {match: {names: [b]}, name: written, onChange: Update, settle: 0s}
+    - {after: [marked, written], onChange: Replace, settle: 0s}
+  machines: {a: {is: InstanceV2}, b: {is: AWS Instance}, c: {is: InstanceV2}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {machines: {a: {runs: A}, b: {has: B}, c: {runs: B}}}}
+
+- name: a place in the queue is given up when its entry moves to another budget
+  input: *replace
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Queued}
+  - {input: {machines: [{onChange: Replace, budget: Composite}]}, reconciles: 1, then: {tickets: [], current: AwaitingTurn}}
+
+- name: a claim needs no timer, since its write wakes the XR, and it is not lost at the deadline
+  input: {machines: [{onChange: Replace, deadline: 10m}]}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Claimed, then: {ttl: 10}}
+  - {seconds: 601, reconciles: 1, then: {tickets: [server Admitted]}}
+
+- name: a turn that Crossplane has forgotten still counts against the XR's other machines
+  input: *replace
+  machines: *abc
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - {forget: ticket, reconciles: 1, then: {tickets: [a Admitted]}}

@@ -207,3 +207,99 @@
   - put: {ConfigMap platform/boot: A}
   - {focus: b, xr: *paused, put: {ConfigMap platform/boot: X}}
   - {xr: *resumed, then: {xrs: {a: {stalled: HookFailed}, b: {stalled: HookFailed, runs: [X]}}}}
+
+- name: two machines that have failed both get the correction, and the message names the first by name
+  xr: {}
+  xrs: [c, b, a]
+  input: *shared
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {xr: *paused, put: {ConfigMap platform/boot: X}}
+  - {xr: *resumed, then: {xrs: {c: {says: has failed on server of a/a}}}}
+  - {put: {ConfigMap platform/boot: B}, then: {xrs: {a: {runs: [B]}, b: {runs: [B]}, c: {runs: [A]}}}}
+
+- name: a failure holds up no write that needs no turn
+  xr: {}
+  xrs: [b, a]
+  input: *shared
+  machines: {server: {is: InstanceV2}, template: {is: LaunchTemplate, spec: {forProvider: {updateDefaultVersion: true}}}}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {focus: a, xr: *paused, put: {ConfigMap platform/boot: X}}
+  - {xr: *resumed, then: {says: 'server: boot changed, but the same change has failed', machines: {template: {has: X}}}}
+
+- name: a failure says nothing against a part that the failed machine had already
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, userData: [{secretRef: {name: first}}, {declared: {}}]}]}
+  steps:
+  - put: {Secret a/first: C, Secret b/first: A, Secret a/boot: A, Secret b/boot: A}
+  - put: {Secret a/boot: X}
+  - {put: {Secret b/first: C}, then: {happened: [-server, +server, +server verify]}}
+
+- name: a change that edits no source may be the same as any that has failed
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, userData: [{declared: {}}, {secretRef: {name: extra, optional: true}}]}]}
+  steps:
+  - put: {Secret a/boot: A, Secret b/boot: A, Secret b/extra: C}
+  - put: {Secret a/boot: X, Secret b/extra: null}
+  - {focus: b, approve: true, then: {current: Halted}}
+
+- name: one optional source that appears is not the same change as another, even before the XR's own report is there
+  xr: {}
+  input:
+    machines:
+    - {<<: *entry, match: {names: [a]}, userData: [{inline: A}, {configMapRef: {namespace: platform, name: one, optional: true}}]}
+    - {<<: *entry, userData: [{inline: A}, {configMapRef: {namespace: platform, name: two, optional: true}}]}
+  machines: &two {a: {is: InstanceV2}, b: {is: InstanceV2}}
+  steps:
+  - {}
+  - put: {ConfigMap platform/one: X}
+  - {delete: report, put: {ConfigMap platform/two: B}, reconciles: 1, then: {tickets: [a Admitted, b Queued]}}
+
+- name: a failure halts a machine of the same XR whose name comes before it
+  xr: {}
+  input: {machines: [{<<: *entry, match: {names: [a]}, approval: Manual}, *entry]}
+  machines: *two
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: X}
+  - {approve: true, then: {tickets: [b Admitted], says: the same change has failed on b}}
+
+- name: an XR with a budget of its own neither reports its failure nor asks about those of others
+  xr: {}
+  input: {machines: [{<<: *entry, budget: Composite}]}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {put: {ConfigMap platform/boot: X}, then: {stalled: HookFailed, neverAsks: /failed, machines: {report: absent}}}
+
+- name: a failed turn that Crossplane has forgotten is taken up again as it is
+  xr: {}
+  input: *shared
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: X}
+  - {forget: ticket, put: {ConfigMap platform/boot: B}, reconciles: 1, then: {ticket: {phase: Admitted, failed: 'true'}}}
+
+- name: until Crossplane has said whether there is a halt, no turn begins and no place in the queue is lost
+  input: &plain {machines: [{onChange: Replace}]}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Queued}
+  - {unanswered: userdata-halt, then: {tickets: [server Queued], says: has fetched what could halt its change}}
+  - {unanswered: Secret, then: {tickets: [server Queued]}}
+
+- name: a halted change asks for its approval first, and then only waits
+  input: {machines: [{onChange: Replace, approval: Manual}]}
+  steps:
+  - {put: {Secret boot: A}, then: {pinsXr: false}}
+  - {put: {ConfigMap crossplane-system/userdata-halt: {}, Secret boot: B}, then: {current: AwaitingApproval}}
+  - {approve: true, then: {current: Halted, pinsXr: true}}
+
+- name: on 1.20, which has no turns, nobody's tickets are listed
+  crossplane: '1.20'
+  scope: Claimed
+  xr: {spec: {userdata: A}}
+  input: *plain
+  steps:
+  - {}
+  - {xr: {spec: {userdata: B}}, then: {current: Blocked, neverAsks: /budget}}

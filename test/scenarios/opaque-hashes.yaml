@@ -80,3 +80,11 @@
   steps:
   - {put: {Secret boot: A}, jobs: {drain: Hang}}
   - {delete: secret, put: {Secret boot: B}, then: {current: Replacing, stalled: false, saysNot: is gone}}
+
+- name: the XR gets that Secret if any one of its machines needs it
+  xr: {}
+  input: {machines: [{userData: [{credentialsRef: {name: boot}}]}]}
+  credentials: {boot: {userdata: A}}
+  machines: {a: {is: InstanceV2}, b: {is: ORC}}
+  steps:
+  - then: {machines: {b: {runs: A}}}

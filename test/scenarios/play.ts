@@ -23,11 +23,11 @@ export async function play({ steps, ...scenario }: Body, prepare?: (stage: Stage
   const stage = new Stage(scenario);
   prepare?.(stage);
   expect(steps.at(-1)).toHaveProperty('then');
-  for (const [index, { then = {}, ...actions }] of steps.entries()) {
+  for (const [index, { then = {}, until, reconciles, ...actions }] of steps.entries()) {
     try {
       stage.writes.length = 0;
       await run(ACTIONS, stage, actions);
-      await stage.world.settle();
+      await goOn(stage, until, reconciles);
       expectSoundResponses(stage);
       await run(EXPECTATIONS, stage, then);
     } catch (error) {
@@ -35,6 +35,22 @@ export async function play({ steps, ...scenario }: Body, prepare?: (stage: Stage
       throw error;
     }
   }
+}
+
+const MAX_ROUNDS = 40;
+
+/** Lets the cluster settle, unless the step stops it in the middle of its work. */
+async function goOn(stage: Stage, until: string | undefined, reconciles: number | undefined) {
+  const { world } = stage;
+  if (until === undefined && reconciles === undefined) return world.settle();
+  world.responses = [];
+  for (let round = 0; round < (reconciles ?? MAX_ROUNDS); round++) {
+    if (until) world.runControllers();
+    await world.reconcile(stage.xr);
+    const { state, phase } = stage.find('ticket')?.data ?? {};
+    if (until && (state ?? phase) === until) return;
+  }
+  if (until) throw new Error(`No ticket came to ${until}.`);
 }
 
 async function run(table: Body, stage: Stage, fields: Body) {

@@ -1,7 +1,7 @@
 import { merge } from '../fake-cluster/api-server.js';
 import { attachmentTo } from '../fake-cluster/attachments.js';
 import { ownerOf, resourceName } from '../fake-cluster/crossplane.js';
-import { markOf, stepOf, World } from '../fake-cluster/world.js';
+import { isRecreation, isTicket, markOf, stepOf, World } from '../fake-cluster/world.js';
 import { reportsReady } from '../real/support/machine-status.js';
 import { inObject, kindRow, machineOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
@@ -36,6 +36,8 @@ export class Stage {
   readonly created = new Map<string, number>();
   /** Every write during the current step. `after` is undefined once the object is gone. */
   readonly writes: { before?: Body; after?: Body }[] = [];
+  /** Crossplane answers no requirement that has this text in its name. */
+  unanswered: string | null = null;
   readonly #scope: string;
   #xr: Body;
 
@@ -60,6 +62,13 @@ export class Stage {
       );
     this.#scope = scope;
     this.world = new World({ compose, input, credentials }, { version: crossplane });
+    const { call } = this.world;
+    this.world.call = (request, now) => {
+      const answers = Object.entries(request.requiredResources).filter(
+        ([name]) => !name.includes(this.unanswered),
+      );
+      return call({ ...request, requiredResources: Object.fromEntries(answers) }, now);
+    };
     for (const controller of this.world.controllers) controller.delay = () => bootSeconds * 1000;
     this.world.api.watchers.push((before, after) => {
       this.writes.push({ before, after });
@@ -98,10 +107,12 @@ export class Stage {
     this.#xr = xr;
   }
 
-  /** By composition resource name, or `ticket`, `secret`, `kept`, `report`, `dying` or `successor` for the XR's first. */
+  /** By composition resource name, or `ticket`, `secret`, `kept`, `report`, `dying`, `drain` or `successor` for the XR's first. */
   find(name: string): Body | undefined {
-    if (name === 'ticket') return this.world.tickets()[0];
+    if (name === 'ticket')
+      return this.world.composedBy(this.xr).find((it) => isTicket(it) || isRecreation(it));
     if (name === 'kept' || name === 'report') return this.world.resource(this.xr, `userdata-${name}`);
+    if (name === 'drain') return this.world.hooks().find((it) => stepOf(it) === name);
     if (name === 'dying') return this.world.composedBy(this.xr).find((it) => it.metadata.deletionTimestamp);
     if (name === 'successor') {
       const isSuccessor = (it: Body) =>

@@ -80,3 +80,57 @@
     then: {fatal: 'machines[0].hooks.verify.manifest is required'}
   - input: {machines: [{hooks: {verify: {manifest: *job}}}]}
     then: {fatal: 'machines[0].hooks run only during a turn'}
+
+- name: a machine that a turn makes is probed once, after the drain's own manifest has run
+  input: {machines: [{onChange: Replace, settle: 0s, hooks: {<<: *probe, drain: {manifest: *job}}}]}
+  steps:
+  - {put: {Secret boot: A}, jobs: {drain: Hang}}
+  - {put: {Secret boot: B}, then: {hook: {spec: null}}}
+  - {jobs: {}, then: {happened: [-server, +server, +server verify]}}
+
+- name: so is one whose old object went before the ticket said so
+  input: *replace
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Deleting}
+  - {vanish: dying, reconciles: 1, then: {state: {server: {unverified: null}}}}
+
+- name: a machine that has failed stays unverified until the turn for its correction has begun
+  input: *replace
+  steps:
+  - put: {Secret boot: X}
+  - {put: {Secret boot: B}, until: Preparing}
+  - {put: {Secret boot: X}, then: {tickets: [], stalled: HookFailed, holdsXrUnready: true}}
+
+- name: an earlier machine's failure does not count against the one that follows it
+  input: *replace
+  steps:
+  - {jobs: {verify: Fail}, put: {Secret boot: A}, then: {stalled: HookFailed}}
+  - {jobs: {}, vanish: server, then: {holdsXrUnready: false, happened: [-server, +server, +server verify]}}
+
+- name: a template is not verified, when it is made or when it is replaced
+  input:
+    machines:
+    - {match: {names: [a]}, hooks: {verify: {onCreate: true, manifest: *job}}}
+    - {onChange: Replace, settle: 0s, hooks: *probe}
+  machines: {a: {is: LaunchTemplate}, b: {is: ScaleSet}}
+  steps:
+  - {put: {Secret boot: A}, then: {happened: [+a, +b], holdsXrUnready: false}}
+  - {put: {Secret boot: B}, then: {happened: [-b, +b], tickets: []}}
+
+- name: an import is not probed, nor a machine whose spec is written in every reconcile
+  scope: Claimed
+  machines: &existing
+    written: {is: native}
+    observed: {is: InstanceV2, metadata: &imported {annotations: {crossplane.io/external-name: i-1}}}
+  steps:
+  - {cloud: {i-1: Z}, put: {Secret boot: A}}
+  - input: {machines: [{hooks: {verify: {onCreate: true, manifest: *job}}}]}
+    machines: {<<: *existing, more: {is: InstanceV2, metadata: *imported}, given: {is: native, metadata: *imported}}
+    then: {happened: [+more, +given], holdsXrUnready: false}
+
+- name: a machine that is made under a name that was free in the cloud is probed
+  input: {machines: [{hooks: {verify: {onCreate: true, manifest: *job}}}]}
+  machines: {server: {is: GCP Instance, metadata: *imported}}
+  steps:
+  - {put: {Secret boot: A}, then: {happened: [+server, +server verify]}}

@@ -1,4 +1,4 @@
-# An edit goes through the waves in order, and a new machine gets only what its XR has been allowed.
+# An edit goes through the waves in order.
 
 - name: an edit bakes in each wave before the next gets it
   xr: {}
@@ -140,77 +140,6 @@
   - put: {ConfigMap platform/boot: C}
   - {seconds: 30, then: {xrs: {prod: {runs: [A]}}}}
 
-- name: a machine that is added or deleted while a change is unapproved gets what its siblings run
-  xr: {}
-  input:
-    machines:
-    - onChange: Replace
-      approval: Manual
-      settle: 0s
-      userData:
-      - {secretRef: {name: boot}, template: true}
-      - {secretRef: {name: token}, ignoreChanges: true}
-      - {secretRef: {name: own-((machine.name))}}
-      values: {zone: {configMapRef: {name: zone, key: userdata}}}
-  machines: {a: {is: ORC}}
-  steps:
-  - put:
-      Secret boot: "#!/bin/sh\necho old-((machine.name))-((values.zone))\n"
-      Secret token: "#!/bin/sh\necho token-1\n"
-      Secret own-a: "#!/bin/sh\necho own-a-1\n"
-      Secret own-b: "#!/bin/sh\necho own-b-1\n"
-      ConfigMap zone: east
-  - put: {Secret boot: "#!/bin/sh\necho new-((machine.name))\n", Secret token: "#!/bin/sh\necho token-2\n", Secret own-a: "#!/bin/sh\necho own-a-2\n"}
-    machines: {a: {is: ORC}, b: {is: ORC}}
-  # The newest content no longer uses the value, which is kept with the rest.
-  - then: {current: AwaitingApproval, contains: {b: old-b-east}, machines: {b: {outdated: true}}}
-  - then: {contains: {b: token-2}}
-  - then: {contains: {b: own-b-1}}
-  - {delete: a, then: {contains: {a: old-a-east}}}
-  - then: {contains: {a: own-a-1}, current: AwaitingApproval}
-  - {approve: true, then: {current: UpToDate, contains: {a: own-a-2, b: new-b}}}
-  - {delete: b, then: {contains: {b: new-b}}}
-
-- name: a machine of a new entry gets the kept version of a source that other entries use
-  xr: {}
-  input:
-    machines:
-    - {match: {names: [server]}, approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}, {inline: "#!/bin/sh\nlead\n"}]}
-    - {approval: Manual, onChange: Replace, userData: [{secretRef: {name: boot}}, {inline: "#!/bin/sh\njoin\n"}]}
-  steps:
-  - put: {Secret boot: "#!/bin/sh\nold\n"}
-  - put: {Secret boot: "#!/bin/sh\nnew\n"}
-    machines: {server: {is: InstanceV2}, worker: {is: InstanceV2}}
-    then: {contains: {worker: old}, machines: {worker: {outdated: true}}}
-  - then: {contains: {worker: join}}
-  - machines: {server: {is: InstanceV2}, worker: {is: InstanceV2}, second: {is: InstanceV2}}
-    then: {contains: {second: old}}
-
-- name: each value of the kept content is its own, and those with ignoreChanges are read afresh
-  xr: {}
-  input:
-    machines:
-    - approval: Manual
-      onChange: Replace
-      userData: [{secretRef: {name: boot}, template: true}]
-      values:
-        a: {configMapRef: {name: a, key: userdata}}
-        b: {configMapRef: {name: b, key: userdata}}
-        c: {configMapRef: {name: c, key: userdata}, ignoreChanges: true}
-        d: {configMapRef: {name: d, key: userdata}, ignoreChanges: true}
-  steps:
-  - put: {Secret boot: "#!/bin/sh\necho ((values.a))-((values.b))-((values.c))-((values.d))\n", ConfigMap a: a1, ConfigMap b: b1, ConfigMap c: c1, ConfigMap d: d1}
-  - put: {ConfigMap a: a2, ConfigMap b: b2, ConfigMap c: c2, ConfigMap d: d2}
-    machines: {server: {is: InstanceV2}, new: {is: InstanceV2}}
-    then: {contains: {new: a1-b1-c2-d2}}
-
-- name: once its siblings are approved, a new machine gets the new content
-  input: &manual {machines: [{onChange: Replace, approval: Manual, window: {schedule: 0 3 * * *, duration: 1h}}]}
-  steps:
-  - put: {Secret boot: A}
-  - put: {Secret boot: B}
-  - {approve: true, machines: &two {server: {is: InstanceV2}, new: {is: InstanceV2}}, then: {machines: {server: {runs: A}, new: {runs: B}}}}
-
 - name: a machine that is added to the last wave during a halt boots the old content, and a new XR the newest
   xr: {}
   xrs: [prod, dev]
@@ -221,22 +150,6 @@
   - addXr: prod-2
     xr: {spec: {moreMachines: {new: {is: InstanceV2}}}}
     then: {xrs: {prod: {current: Halted, runs: [A, A]}, prod-2: {runs: [X]}}}
-
-- name: a kept copy that does not match the machines' own record is not used
-  input: *manual
-  steps:
-  - put: {Secret boot: A}
-  - put: {Secret boot: B}
-  - {tamperWithKept: Z, machines: *two, then: {machines: {new: {runs: B}}}}
-
-- name: under Annotate, deleting a machine is advised only once that would bring the new content
-  input: {machines: [{approval: Manual}]}
-  steps:
-  - put: {Secret boot: A}
-  - {put: {Secret boot: B}, then: {current: ReinstallRequired, saysNot: comes back new, says: A new one would get the old too}}
-  - {delete: server, then: {machines: {server: {runs: A, created: 2}}}}
-  - {approve: true, then: {says: comes back new}}
-  - {delete: server, then: {current: UpToDate, machines: {server: {runs: B}}}}
 
 - name: on 1.20 a change that would wait for a wave is Blocked, and nothing is kept
   crossplane: '1.20'
@@ -301,11 +214,100 @@
   - {focus: dev-2, xr: *paused, patch: {report: {data: {record.json: ZGFtYWdlZA==}}}, put: {ConfigMap platform/boot: B}}
   - then: {xrs: {dev-1: {runs: [B]}, prod: {says: waiting for dev (1 of 2 XRs done), runs: [A]}}}
 
-- name: the kept content is not put in the field of another agent
-  input: {machines: [{approval: Manual}]}
-  machines: {server: {is: KubeVirt}}
+- name: an XR that has never known its sources vouches for nothing
+  xr: {spec: {userdataSecretRef: {name: own}}}
+  xrs: [prod, dev]
+  input: &one {waves: &dev [{name: dev, namespaces: [dev]}], machines: [*entry]}
   steps:
-  - put: {Secret boot: A}
-  - put: {Secret boot: '{"ignition": {"version": "3.4.0"}}'}
-    machines: {server: {is: KubeVirt}, new: {is: KubeVirt}}
-    then: {contains: {new: ignition}}
+  - put: {ConfigMap platform/boot: A, Secret prod/own: B}
+  - {put: {ConfigMap platform/boot: C}, then: {xrs: {prod: {says: 'dev, which has no XR'}}}}
+
+- name: a machine whose record is damaged has not run the edit
+  xr: {}
+  xrs: [dev, prod]
+  input: *one
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {state: {server: {v: 2}}, put: {ConfigMap platform/boot: B}, then: {xrs: {prod: {says: (0 of 1}}}}
+
+- name: a report that no XR owns does not count
+  xr: {}
+  xrs: [dev-1, dev-2, prod]
+  input: *one
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - xr: *paused
+    patch: {report: {metadata: {ownerReferences: null}}}
+    put: {ConfigMap platform/boot: B}
+    then: {xrs: {prod: {runs: [B]}}}
+
+- name: each edited source must have run in the earlier wave itself, whatever another holds
+  xr: {}
+  xrs: [prod, dev]
+  input:
+    waves: *dev
+    machines: [{<<: *entry, userData: [{configMapRef: {namespace: platform, name: one}}, {configMapRef: {namespace: platform, name: two}}]}]
+  steps:
+  - put: {ConfigMap platform/one: A, ConfigMap platform/two: A}
+  - {xr: *paused, put: {ConfigMap platform/one: B}}
+  - {xr: *resumed, put: {ConfigMap platform/two: B}, reconciles: 1, then: {current: AwaitingWave}}
+
+- name: each machine waits for its own sources
+  xr: {}
+  xrs: [dev, prod]
+  input:
+    waves: *dev
+    machines:
+    - {<<: *entry, match: {names: [a]}, userData: [{configMapRef: {namespace: platform, name: one}}]}
+    - {<<: *entry, approval: Manual, userData: [{configMapRef: {namespace: platform, name: two}}]}
+  machines: {a: {is: InstanceV2}, b: {is: InstanceV2}}
+  steps:
+  - put: {ConfigMap platform/one: A, ConfigMap platform/two: A}
+  - {focus: prod, xr: *paused, put: {ConfigMap platform/one: B, ConfigMap platform/two: B}}
+  - {xr: *resumed, approveSource: B, then: {xrs: {prod: {runs: [B, A], current: AwaitingWave}}}}
+
+- name: an edit to the input goes through the waves though their XRs use other entries
+  xr: {}
+  xrs: [prod, dev]
+  input: {waves: *dev, machines: [{<<: *entry, match: {names: [big]}, userData: [{inline: A}]}, {<<: *entry, userData: [{inline: B}]}]}
+  steps:
+  - xr: {spec: {moreMachines: {big: {is: InstanceV2}}}}
+  - input: {waves: *dev, machines: [{<<: *entry, match: {names: [big]}, userData: [{inline: C}]}, {<<: *entry, userData: [{inline: B}]}]}
+    then: {xrs: {prod: {runs: [C, B]}}}
+
+- name: an XR that pins its revision still waits for a Secret or a ConfigMap
+  xr: *pinned
+  xrs: [dev, prod]
+  input: *one
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {xr: *paused, put: {ConfigMap platform/boot: B}, then: {xrs: {prod: {current: AwaitingWave}}}}
+
+- name: a template has run an edit once it is written, ready or not
+  xr: {}
+  xrs: [dev]
+  input: *one
+  machines: {template: {is: LaunchTemplate}}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - {patch: {template: *down}, then: {record: {report: {sources: [{since: 1767614400000}, {since: 1767614400000}]}}}}
+
+- name: a successor is discarded when a later edit has to wait for its wave
+  xr: {}
+  xrs: [prod, dev]
+  input: {waves: *dev, machines: [{<<: *entry, strategy: CreateFirst, settle: 1m}]}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: B}
+  - {seconds: 60, then: {machines: {successor: {runs: B}}}}
+  - {put: {ConfigMap platform/boot: C}, then: {current: AwaitingWave, machines: {successor: absent}}}
+
+- name: on 1.20 the first wave waits for nothing
+  crossplane: '1.20'
+  scope: Claimed
+  xr: {}
+  input: {waves: [{name: all}], machines: [{userData: [{inline: A}]}]}
+  machines: {template: {is: LaunchTemplate}}
+  steps:
+  - {}
+  - {input: {waves: [{name: all}], machines: [{userData: [{inline: B}]}]}, then: {machines: {template: {has: B}}}}

@@ -1,7 +1,7 @@
 import { uidOf } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { addressOf } from '../store/place.js';
-import type { QueueView } from './queue-view.js';
+import { ownPlaces, type QueueView } from './queue-view.js';
 import type { Phase } from '../store/ticket.js';
 
 /** The queue holds enough tickets to fill the budget again as soon as the current turns end, and no more. */
@@ -20,7 +20,7 @@ export function nextPhase(
   view: QueueView,
   maxUnavailable: number,
 ): Phase | undefined {
-  const listed = view.own.find(({ address }) => address === addressOf(ticket));
+  const listed = ownPlaces(view).get(addressOf(ticket));
   const resourceVersion = ticket.at(['metadata', 'resourceVersion']).text();
   // A list with another version of this ticket may show an earlier claim, and miss what happened in between.
   if (listed?.uid !== uidOf(ticket) || listed.resourceVersion !== resourceVersion || listed.phase !== phase)

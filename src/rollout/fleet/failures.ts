@@ -38,7 +38,7 @@ const markOf = ({ id }: SourceVersion, composite: Composite) =>
 
 /** Where a change comes from. None of this says anything of the content, so a ticket may hold it. */
 export function marksOf({ edited, rebuilds }: Change, composite: Composite): string[] {
-  return [...new Set([...edited.map((it) => markOf(it, composite)), ...rebuilds])].sort();
+  return [...edited.map((it) => markOf(it, composite)), ...rebuilds];
 }
 
 const contentsIn = (versions: readonly SourceVersion[]) =>
@@ -52,7 +52,7 @@ export function ownFailure({ machine }: Planned, ticket: Ticket, { composite, ow
   const versions = desired.status === 'Resolved' ? versionsOf(desired) : undefined;
   const current =
     versions && contentsIn(versions.filter((it) => ticket.change?.includes(markOf(it, composite))));
-  const contents = current ? [...new Set([...(earlier ?? []), ...current])].slice(0, MAX_CONTENTS) : earlier;
+  const contents = current ? [...new Set([...(earlier ?? []), ...current])].slice(-MAX_CONTENTS) : earlier;
   return { uid, name, budget: ticket.budget, change: ticket.change, contents };
 }
 

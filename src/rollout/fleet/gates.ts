@@ -27,8 +27,8 @@ const isUnderWay = ({ machine, context }: Candidate) => hasStarted(admittedTicke
 const halt: Hold = (candidate) => (isUnderWay(candidate) ? undefined : haltOf(candidate.context));
 
 const failure: Hold = (candidate, change) => {
-  const { machine, plan, failures, context } = candidate;
-  const takesTurn = plan.disruption ?? (!machine.live && disruptionBy(machine.entry.onChange, machine.kind));
+  const { machine, failures, context } = candidate;
+  const takesTurn = disruptionBy(machine.entry.onChange, machine.kind);
   return takesTurn && !isUnderWay(candidate) && context.composesNamespaced()
     ? failureBefore(candidate, change, failures, context)
     : undefined;

@@ -1,5 +1,4 @@
 // What an XR tells the others: which sources it runs, and which content has failed.
-import { compareText } from '../../model/order.js';
 import type { Data } from '../../model/value.js';
 import { needsReportForKey } from '../change/identity.js';
 import { versionsOf } from '../change/versions.js';
@@ -30,10 +29,7 @@ export function publish(scheduled: readonly Scheduled[], context: ReconcileConte
       ({ machine }) => needsReportForKey(machine.kind, machine.entry) && !context.composite.local,
     );
   if (!isNeeded || !context.composesNamespaced()) return [];
-  const report = {
-    sources: sources ?? [],
-    failed: Object.fromEntries(failed.sort(([a], [b]) => compareText(a, b))),
-  };
+  const report = { sources: sources ?? [], failed: Object.fromEntries(failed) };
   return [reportSecret(report, sources && wave?.name, observed, context)];
 }
 
@@ -71,10 +67,8 @@ function sourcesRun(
     }
   }
   const sinceOf = new Map(earlier.map(({ id, digest, since }) => [`${id} ${digest}`, since]));
-  return [...sources]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([key, { id, digest, isRun }]) => {
-      const since = sinceOf.get(key);
-      return { id, digest, since: isRun || isBaked(since) ? (since ?? now) : undefined };
-    });
+  return [...sources].map(([key, { id, digest, isRun }]) => {
+    const since = sinceOf.get(key);
+    return { id, digest, since: isRun || isBaked(since) ? (since ?? now) : undefined };
+  });
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { onceFor } from '../../model/once.js';
 import { compareText } from '../../model/order.js';
 import type { Value } from '../../model/value.js';
 import type { ReconcileContext } from '../machine.js';
@@ -29,6 +30,9 @@ const viewSchema = z.object({
 
 /** All that one XR needs to know about a budget's tickets. It comes from Crossplane's cache, so it may be stale. */
 export type QueueView = z.output<typeof viewSchema>;
+
+/** The XR's own tickets in the list, by address. */
+export const ownPlaces = onceFor(({ own }: QueueView) => new Map(own.map((it) => [it.address, it])));
 
 /** Undefined until Crossplane has answered. */
 export function queueView(

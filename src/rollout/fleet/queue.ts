@@ -15,7 +15,7 @@ import {
 } from '../store/ticket.js';
 import type { Decision } from '../turn/step.js';
 import { recordForSuccessor } from '../turn/steps/prepare.js';
-import { queueView, type QueueView } from './queue-view.js';
+import { ownPlaces, queueView, type QueueView } from './queue-view.js';
 
 /** A machine that needs a turn, and has passed every gate. */
 interface Queueing extends Planned {
@@ -53,7 +53,7 @@ export function queueForTurn(turn: Queueing): Decision {
   if (!current) {
     // Crossplane forgets a new ticket when it reconciles a stale XR, so one that is listed is taken up again.
     const { namespace, name } = ticketAddress(ticket, context);
-    const listed = view.own.find(({ address }) => address === `${namespace}/${name}`);
+    const listed = ownPlaces(view).get(`${namespace}/${name}`);
     if (listed?.phase === 'Admitted')
       return {
         status,

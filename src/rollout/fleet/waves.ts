@@ -34,7 +34,7 @@ export const waveOf = onceFor(({ input: { waves }, composite: { home, body } }: 
 export function sharedVersions(versions: readonly SourceVersion[], input: Input, composite: Composite) {
   return versions.flatMap(({ id, role, digest }) => {
     if (id === undefined || (role === 'Composition' && pinsRevision(composite))) return [];
-    return { id, digest: role === 'Composition' && id === INPUT ? digestOfInput(input) : digest };
+    return { id, digest: id === INPUT ? digestOfInput(input) : digest };
   });
 }
 
@@ -80,15 +80,15 @@ function progressOf(
   secrets: readonly Value[],
   composite: Composite,
 ) {
-  const progress = { xrs: 0, users: 0, done: 0, since: 0 };
-  for (const secret of secrets.filter((it) => peerOwnerOf(composite, it))) {
+  const reports = secrets.filter((it) => peerOwnerOf(composite, it));
+  const progress = { xrs: reports.length, users: 0, done: 0, since: 0 };
+  for (const secret of reports) {
     const sources = readReport(secret)?.sources;
     // A report that cannot be read may be about any source.
     const used = edited.filter(({ id }) => sources?.some((it) => it.id === id) ?? true);
     const times = used.map(
       ({ id, digest }) => sources?.find((it) => it.id === id && it.digest === digest)?.since,
     );
-    progress.xrs++;
     if (used.length > 0) progress.users++;
     if (used.length === 0 || !times.every((time) => time !== undefined)) continue;
     progress.done++;

@@ -10,7 +10,6 @@ import type { Data } from '../../model/value.js';
 import type { Origin } from '../../sources/index.js';
 import type { Planned } from '../change/plan.js';
 import { largestResponse } from '../change/response-size.js';
-import { versionsOf } from '../change/versions.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import { keptSecret, readKept, type KeptCopy } from '../store/kept.js';
 import { isInService } from '../turn/guards.js';
@@ -74,34 +73,23 @@ export function keep(
         return runs && desired.status === 'Resolved' ? { name, desired } : [];
       });
       const [first] = ran;
-      if (!first || ran.length < group.length) return earlier;
-      const stamp = digest(...ran.flatMap(({ name, desired }) => [name, stampOf(desired)]));
-      return earlier.find((it) => it.stamp === stamp) ?? copyOf(first.desired, ran, stamp, fresh);
+      return first && ran.length === group.length ? copyOf(first.desired, ran, fresh) : earlier;
     }),
   );
   if (copies.size === 0) return { composed: [] };
   const { resource, size } = keptSecret([...copies], fresh, context.own.kept, context);
+  // A copy that is only carried on stays, and `blockIfTooLarge` holds back a change that would not fit beside it.
   const room = fresh.size === 0 ? Infinity : MAX_RESPONSE_BYTES - largestResponse(planned, context);
   return size <= Math.min(MAX_KEPT_BYTES, room)
     ? { composed: [resource] }
     : { composed: [], isTooLarge: true };
 }
 
-const stampOf = onceFor((desired: DesiredContent) =>
-  digest(
-    desired.content.digests.settings,
-    ...desired.presence.had,
-    ...desired.origins.map(({ id, uid, ignoreChanges }) => (ignoreChanges ? '' : `${id} ${uid ?? ''}`)),
-    ...versionsOf(desired).map((it) => it.digest),
-  ),
-);
-
 const keyOf = onceFor((bytes: Uint8Array) => digest(bytes));
 
 export function copyOf(
   { recipe, presence, origins, composition }: DesiredContent,
   ran: readonly { name: string; desired: DesiredContent }[],
-  stamp: string,
   fresh: Map<string, Uint8Array>,
 ): KeptCopy {
   const keys = new Map<string, string>();
@@ -116,7 +104,6 @@ export function copyOf(
   }
   return {
     machines: ran.map(({ name }) => name),
-    stamp,
     format: recipe.format,
     usesMachineName: recipe.machineName !== '',
     had: [...presence.had],

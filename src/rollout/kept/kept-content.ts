@@ -1,5 +1,6 @@
 // Builds a machine's content from a kept copy.
-import { CHANNELS, type Channel } from '../../model/channel.js';
+import type { Channel } from '../../model/channel.js';
+import { Memo } from '../../model/memo.js';
 import { onceFor } from '../../model/once.js';
 import { Problem } from '../../model/problem.js';
 import type { RecipePart, RecipeValue } from '../../model/recipe.js';
@@ -30,7 +31,7 @@ function borrowedCopy(
   groups: Grouped['groups'],
   context: ReconcileContext,
 ): KeptCopy | undefined {
-  if (desired.status !== 'Resolved' || !context.own.kept) return undefined;
+  if (desired.status !== 'Resolved') return undefined;
   const others = groups.flatMap((group) => trustedCopy(group)(context) ?? []);
   const keys = desired.origins
     .filter(({ kind }) => kind !== 'Inline')
@@ -39,7 +40,7 @@ function borrowedCopy(
         keysOf(copy).has(id) ? [[id, keysOf(copy).get(id) ?? '']] : [],
       ),
     );
-  const copy = copyOf(desired, [], '', new Map());
+  const copy = copyOf(desired, [], new Map());
   return { ...copy, keys, origins: copy.origins.map((it) => ({ ...it, perMachine: true })) };
 }
 
@@ -61,7 +62,7 @@ const trustedCopy = onceFor((group: readonly Planned[]) =>
 const keysOf = onceFor((copy: KeptCopy) => new Map(copy.keys));
 
 /** Equal bytes are one object, so that content that machines share is prepared once. */
-const bytesByKey = onceFor<ReconcileContext, Map<string, Uint8Array | undefined>>(() => new Map());
+const bytesByKey = onceFor<ReconcileContext, Memo<string, Uint8Array | undefined>>(() => new Memo());
 
 function contentFrom(
   copy: KeptCopy,
@@ -73,8 +74,7 @@ function contentFrom(
   if (desired.status !== 'Resolved' || !kept) return undefined;
   const read = (origin: Origin) => {
     const key = keysOf(copy).get(placeOf(origin, name)) ?? '';
-    if (!bytesByKey(context).has(key)) bytesByKey(context).set(key, keptBytes(kept, key));
-    return bytesByKey(context).get(key);
+    return bytesByKey(context).get(key, () => keptBytes(kept, key));
   };
 
   const parts: Record<Channel, RecipePart[]> = { userData: [], customData: [], networkData: [] };
@@ -93,8 +93,6 @@ function contentFrom(
     if (part) parts[part.channel].push({ ...part, ...source, name: origin.part ?? part.name });
     else if (value) values.set(value.name, { ...value, ...source });
   }
-  if (CHANNELS.some((channel) => parts[channel].length > 0 && !desired.recipe.carriers[channel]))
-    return undefined;
 
   const recipe = {
     ...desired.recipe,
@@ -118,7 +116,7 @@ function counterpartOf(
   newest: readonly Origin[],
 ): Origin | undefined {
   const named = newest.find((it) => it.part === stored.part && it.value === stored.value);
-  if (named || stored.part === undefined) return named;
+  if (named) return named;
   const isAlike = (it: Origin) =>
     it.part !== undefined && it.perMachine === stored.perMachine && it.ignoreChanges === stored.ignoreChanges;
   const [before, now] = [earlier.filter(isAlike), newest.filter(isAlike)];

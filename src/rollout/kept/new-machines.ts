@@ -23,8 +23,7 @@ export function withAllowedContent(
 ): Planned {
   const { machine, plan } = planned;
   const { desired } = machine;
-  const isNew =
-    plan.action.type === 'Write' && !plan.change && (!machine.live || machine.annotations.state?.importing);
+  const isNew = plan.action.type === 'Write' && (!machine.live || machine.annotations.state?.importing);
   if (desired.status !== 'Resolved' || (!isNew && plan.status.state !== 'Outdated')) return planned;
   // A turn that has deleted the machine was allowed to bring exactly this.
   if (isHashOf(desired, admittedTicket(context.own, machine.name)?.prepared, machine)) return planned;
@@ -78,8 +77,7 @@ function holdOn(
       changes,
       context.composite,
     );
-    const siblingsMay = !machine.live && isApprovedForAll(group);
-    if (!approval.granted && !siblingsMay)
+    if (!approval.granted && !isApprovedForAll(group))
       return { ...facts, approval, status: { state: 'AwaitingApproval', cause, approval } };
   }
   const status = whyHeld(change);

@@ -62,7 +62,7 @@ export function planSecrets(
   const mayStillUse =
     (live !== undefined && kind.mayUseEarlierSecrets?.(live) === true) ||
     // So can the old machine under CreateFirst, until it is gone.
-    (ticket !== undefined && (ticket.successor !== undefined || hasLeftover(machine, ticket, context)));
+    (ticket !== undefined && (ticket.successor !== undefined || hasLeftover(ticket, context)));
   // While the desired content is unknown, so is which Secrets will be needed.
   const mayRetire = action.type !== 'Omit' && !annotations.unreadable && desired.status === 'Resolved';
 

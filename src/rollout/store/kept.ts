@@ -17,8 +17,6 @@ const source = {
 const copySchema = z.object({
   /** The machines that ran it. They have one entry and one kind. */
   machines: z.array(z.string()),
-  /** Differs whenever anything else here would. */
-  stamp: z.string(),
   format: z.enum(['Auto', 'Multipart', 'Opaque']),
   usesMachineName: z.boolean(),
   had: z.array(z.string()),

@@ -26,17 +26,17 @@ export function withListed(list: List, names: readonly string[], { observed }: R
 export function isDetached(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext): boolean {
   const names = attachmentsOf(machine, context);
   if (!ticket.attachments) return names.length === 0;
-  return !names.some((key) => context.observed.has(key)) && listedAreGone(ticket, context);
+  return !names.some((key) => context.observed.has(key)) && allAreGone(ticket.attachments, context);
 }
 
-export function listedAreGone({ attachments = [] }: Ticket, { fetcher }: ReconcileContext): boolean {
+export function allAreGone(attachments: NonNullable<List>, { fetcher }: ReconcileContext): boolean {
   // Every one is looked up, so that one more call of the function answers them all.
   return attachments.map((attachment) => isGone(attachment, fetcher)).every(Boolean);
 }
 
 /** When a change is withdrawn, the attachments that have not been deleted yet can stay. */
 export function withoutSurvivors({ attachments }: Ticket, { others }: ReconcileContext): List {
-  const survivors = new Set([...others.values()].filter((it) => !isTerminating(it)).map(uidOf));
+  const survivors = new Set([...others.values()].map(uidOf));
   return attachments?.filter(({ uid }) => !survivors.has(uid));
 }
 

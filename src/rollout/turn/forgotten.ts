@@ -1,5 +1,5 @@
 import { controls } from '../../model/composite.js';
-import { isTerminating, uidOf } from '../../model/object.js';
+import { isTerminating } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import type { ObjectAddress } from '../../sources/index.js';
 import { readAnnotations } from '../store/annotations.js';
@@ -24,13 +24,13 @@ export interface Forgotten {
  * just deleted looks the same, so it counts only if it is what the turn would create anyway.
  */
 export function forgottenMachine(
-  { name: machine, observed, displaced, desired, keys }: ManagedMachine,
-  { apiVersion, kind, namespace, name, uid }: Ticket,
+  { name: machine, desired, keys }: ManagedMachine,
+  { apiVersion, kind, namespace, name }: Ticket,
   context: ReconcileContext,
 ): Forgotten | undefined {
-  if (observed || displaced || desired.status !== 'Resolved') return undefined;
+  if (desired.status !== 'Resolved') return undefined;
   const object = findAlive({ apiVersion, kind, namespace, name }, context);
-  if (!object || uidOf(object) !== uid) return undefined;
+  if (!object) return undefined;
   const { hash, state } = readAnnotations(object);
   const isRebuilt = rebuildRequests(machine, context.composite).every((it) => state?.rebuild?.includes(it));
   const isCurrent = isHashOf(desired, hash, { keys }) && state?.written === hash && isRebuilt;

@@ -58,7 +58,5 @@ export function hooksToKeep(
   return [...kept];
 }
 
-function edited(observed: Value, edits: readonly Edit[]): Data {
-  const body = asLastApplied(observed);
-  return edits.length > 0 ? withEdits(jsonValue(body), edits) : body;
-}
+const edited = (observed: Value, edits: readonly Edit[]) =>
+  withEdits(jsonValue(asLastApplied(observed)), edits);

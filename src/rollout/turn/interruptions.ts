@@ -96,5 +96,5 @@ function restore(turn: LiveTurn): Pending | undefined {
 
 /** An attempt does not begin while an earlier one's second object is still there. */
 function awaitLeftover(turn: LiveTurn): Pending | undefined {
-  return turn.due && turn.ticket.successor === undefined ? cleanUp.pending(turn) : undefined;
+  return turn.due && cleanUp.pending(turn);
 }

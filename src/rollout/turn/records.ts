@@ -9,8 +9,7 @@ export function unsettled({ successor }: Ticket): Partial<Ticket> {
 }
 
 export function outOfService(ticket: Ticket, drain: Ticket['drain']): Partial<Ticket> {
-  const verified = ticket.successor === undefined ? undefined : ticket.verified;
-  return { ...unsettled(ticket), begun: 'true', drain, verified };
+  return { ...unsettled(ticket), begun: 'true', drain };
 }
 
 /** Begins another attempt within the turn. Its hooks get new names, so no earlier success counts again. */

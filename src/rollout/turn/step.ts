@@ -48,8 +48,6 @@ export interface Pending {
   /** All that is left of the step is its record, which is written together with the next step's. */
   readonly isLastRecord?: boolean;
   readonly effects?: Effects;
-  /** The machine is out of service, though its provider may still call it ready. */
-  readonly outOfService?: boolean;
   /** An approval that the successor of a deleted machine needs. */
   readonly approval?: Approval | undefined;
   /** When the function should be called again, because no event will mark that moment. */

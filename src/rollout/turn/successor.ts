@@ -8,15 +8,15 @@ import type { Ticket } from '../store/ticket.js';
 import { isGone } from './guards.js';
 
 export function observedSuccessor({ name }: ManagedMachine, { own }: ReconcileContext): Value | undefined {
+  // The key is a digest, which is not worth working out for each machine of an XR that has no successor.
   return own.successors.size > 0 ? own.successors.get(successorKey(name)) : undefined;
 }
 
 /** Whether a second object of this machine, which the turn no longer needs, has yet to go. */
-export function hasLeftover(machine: ManagedMachine, ticket: Ticket, context: ReconcileContext): boolean {
-  const isLeaving =
-    ticket.leaving !== undefined &&
-    !isGone({ ...ticket, name: ticket.leaving, uid: undefined }, context.fetcher);
-  return isLeaving || (ticket.successor === undefined && observedSuccessor(machine, context) !== undefined);
+export function hasLeftover(ticket: Ticket, { fetcher }: ReconcileContext): boolean {
+  return (
+    ticket.leaving !== undefined && !isGone({ ...ticket, name: ticket.leaving, uid: undefined }, fetcher)
+  );
 }
 
 /**
@@ -30,6 +30,5 @@ export function successorFate(
 ): 'Keep' | 'Release' | 'Drop' | 'HandOver' {
   if (!machine.observed) return isTerminating(successor) ? 'Drop' : 'HandOver';
   if (ticket?.successor === nameOf(successor)) return 'Keep';
-  if (isTerminating(successor) || isReleased(successor, machine)) return 'Drop';
-  return machine.live && machine.desired.status !== 'NotFetched' ? 'Release' : 'Keep';
+  return isTerminating(successor) || isReleased(successor, machine) ? 'Drop' : 'Release';
 }

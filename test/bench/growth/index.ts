@@ -1,6 +1,9 @@
 // npm run bench -- growth [--alone] [DIMENSION...]: how CPU time and memory grow with each dimension, alone and in pairs.
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
+import { prepare } from '../../../src/content/index.js';
+import { handler } from '../../../src/server/handler.js';
+import { createTaskRunner } from '../../../src/server/workers/task.js';
 import { decodeResponse } from '../../support/wire.js';
 import { figure, median, tableWriter, target } from '../measure.js';
 import { MEMORY_LIMIT_MIB, startServer, type Server } from '../servers.js';
@@ -10,9 +13,7 @@ import { Job, requestsOf } from './story.js';
 
 /** Ten times the job may take this many times the CPU. */
 const MAX_GROWTH = 15;
-const RUNS = 1;
-/** A miss is measured again with this many, because one collection of garbage can double a call's time. */
-const CAREFUL_RUNS = 7;
+const RUNS_IN_PROCESS = 7;
 
 type Case = [name: string, size: number][];
 
@@ -41,14 +42,26 @@ function fromNewTenant(request: Buffer): Buffer {
   return Buffer.from(request.toString('latin1').replaceAll(SOURCE.namespace, namespace), 'latin1');
 }
 
-async function measure(server: Server, next: () => Buffer, runs: number) {
+/** What answers the calls, and the CPU time that it has used. */
+type Answerer = Pick<Server, 'call' | 'cpuMilliseconds'>;
+
+function inProcess(): Answerer {
+  const runTask = createTaskRunner(handler, prepare);
+  return {
+    call: async (request) =>
+      runTask({ request, tenant: String(tenants), returnsContent: false }).answer.response,
+    cpuMilliseconds: () => process.cpuUsage().user / 1000,
+  };
+}
+
+async function measure(answerer: Answerer, next: () => Buffer, runs: number) {
   const request = next();
-  const response = await server.call(request);
+  const response = await answerer.call(request);
   const times = [];
   for (let run = 0; run < runs; run++) {
-    const [bytes, before] = [next(), server.cpuMilliseconds()];
-    await server.call(bytes);
-    times.push(server.cpuMilliseconds() - before);
+    const [bytes, before] = [next(), answerer.cpuMilliseconds()];
+    await answerer.call(bytes);
+    times.push(answerer.cpuMilliseconds() - before);
   }
   const { conditions, results } = decodeResponse(response);
   const { reason } = results.find(({ severity }) => severity === 'Fatal') ?? conditions[0];
@@ -56,13 +69,22 @@ async function measure(server: Server, next: () => Buffer, runs: number) {
   return { time: median(times), bytes: request.length + response.length, reason };
 }
 
-async function compare(server: Server, [small, large]: (() => Buffer)[], runs = RUNS) {
-  const [before, after] = [await measure(server, small, runs), await measure(server, large, runs)];
+async function growthIn(answerer: Answerer, [small, large]: (() => Buffer)[], runs: number) {
+  const [before, after] = [await measure(answerer, small, runs), await measure(answerer, large, runs)];
   // In some pairs the job itself is a product: ten times the machines each get ten times the content.
   const allowed = MAX_GROWTH * Math.max(1, after.bytes / before.bytes / 10);
-  const growth = after.time / before.time;
-  if (growth > allowed && runs === RUNS) return compare(server, [small, large], CAREFUL_RUNS);
-  return { time: after.time, growth, allowed, reason: after.reason };
+  return { time: after.time, growth: after.time / before.time, allowed, reason: after.reason };
+}
+
+/**
+ * The larger call often moves from the event loop to a worker, where it costs a few times as much. That is one step,
+ * and no growth. So a miss is measured again with both calls on this thread.
+ */
+async function compare(server: Server, requests: (() => Buffer)[]) {
+  const served = await growthIn(server, requests, 1);
+  if (served.growth <= served.allowed) return { ...served, shown: served.growth };
+  const { growth } = await growthIn(inProcess(), requests, RUNS_IN_PROCESS);
+  return { ...served, growth, shown: `${figure(served.growth)}; on one thread ${figure(growth)}` };
 }
 
 function jobOf(sizes: Case, factor: number): Job {
@@ -80,7 +102,8 @@ export async function measureGrowth(asked: string[] = []): Promise<void> {
     ['Size', 'New content, ms', 'Growth', 'Heaviest of a rollout, ms', 'Growth', 'Answer', 'Peak MiB so far'],
   );
   for (const sizes of cases) {
-    const stories = [await requestsOf(jobOf(sizes, 1)), await requestsOf(jobOf(sizes, 10))];
+    const large = await requestsOf(jobOf(sizes, 10));
+    const stories = [await requestsOf(jobOf(sizes, 1), large), large];
     const fresh = await compare(
       server,
       stories.map((it) => () => fromNewTenant(it.creation)),
@@ -91,7 +114,7 @@ export async function measureGrowth(asked: string[] = []): Promise<void> {
     );
     const peak = server.memory('VmHWM');
     const title = sizes.map(([name, size]) => `${size * 10} ${DIMENSIONS[name].unit}`).join(' × ');
-    writeRow([title, fresh.time, fresh.growth, heaviest.time, heaviest.growth, fresh.reason, peak]);
+    writeRow([title, fresh.time, fresh.shown, heaviest.time, heaviest.shown, fresh.reason, peak]);
 
     const names = sizes.map(([name]) => name).join(' ');
     for (const { growth, allowed } of [fresh, heaviest])

@@ -10,6 +10,9 @@ const MAX_RECONCILES = 24;
 /** Enough for a turn to be admitted and to begin. */
 const FIRST_RECONCILES = 3;
 
+/** In one reconcile. */
+const MAX_CALLS = 6;
+
 /** What the story is about. Each dimension adds to it. */
 export class Job {
   composed: Record<string, Body> = { 'machine-a': MACHINE, 'machine-b': MACHINE };
@@ -49,19 +52,23 @@ function worldOf({ composed, input, entries, entry, parts, values }: Job): World
   return world;
 }
 
-/** Plays the story, and gives the request that creates the machines and the one that cost the most after that. */
-export async function requestsOf(job: Job): Promise<{ creation: Buffer; heaviest: Buffer }> {
+/**
+ * Plays the story, and gives the request that creates the machines and the one that cost the most after that.
+ * With `like`, the latter is from the same moment as in that other story, so that the two do the same work.
+ */
+export async function requestsOf(job: Job, like?: { moment: number }) {
   const world = worldOf(job);
   const publish = (release: string) => {
     const userdata = ['#!/bin/sh', `echo ${release}`, ...job.lines, ''].join('\n');
     world.putSource('Secret', SOURCE, { ...job.keys, userdata });
   };
-  let calls: { request: PlainRequest; time: number }[] = [];
+  let calls: { request: PlainRequest; time: number; moment: number }[] = [];
+  let moment = 0;
   world.call = (plain, now) => {
     const request = { ...plain, context: { ...job.context, ...plain.context } };
     const before = process.cpuUsage();
     const response = callDirectly(request, now);
-    calls.push({ request, time: process.cpuUsage(before).user });
+    calls.push({ request, time: process.cpuUsage(before).user, moment: moment++ });
     return response;
   };
   /** Returns whether anything was written. */
@@ -92,11 +99,17 @@ export async function requestsOf(job: Job): Promise<{ creation: Buffer; heaviest
   const turnsHaveEnded = () =>
     first.length > 0 && !world.tickets().some(({ metadata }) => first.includes(metadata.uid));
   let heaviest: (typeof calls)[number];
+  const weightOf = (call: typeof heaviest) => (like ? -Math.abs(call.moment - like.moment) : call.time);
   const rounds = job.playsWholeTurns ? MAX_RECONCILES : FIRST_RECONCILES;
   for (let round = 0, goesOn = true; goesOn && round < rounds; round++) {
     if (world.tickets().some(({ data }) => data.state)) for (const step of job.inTurn.splice(0)) step();
+    moment = round * MAX_CALLS;
     goesOn = (await reconcile()) && !turnsHaveEnded();
-    [heaviest] = calls = calls.sort((a, b) => b.time - a.time).slice(0, 1);
+    [heaviest] = calls = calls.sort((a, b) => weightOf(b) - weightOf(a)).slice(0, 1);
   }
-  return { creation: encodeRequest(creation), heaviest: encodeRequest(heaviest.request) };
+  return {
+    creation: encodeRequest(creation),
+    heaviest: encodeRequest(heaviest.request),
+    moment: heaviest.moment,
+  };
 }

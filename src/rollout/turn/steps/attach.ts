@@ -1,5 +1,5 @@
 import { strandedAttachments } from '../../change/bound-resources.js';
-import { listedAreGone, withListed } from '../attachments.js';
+import { allAreGone, withListed } from '../attachments.js';
 import { inState, type Step } from '../step.js';
 import { cleanUp } from './clean-up.js';
 
@@ -14,7 +14,7 @@ export const attach: Step = {
       cleanUp.pending(turn) ?? {
         ...inState('Attaching'),
         // Composing an attachment again while the old one is still being deleted would land on that one.
-        record: { attachments: listedAreGone({ ...ticket, attachments }, context) ? undefined : attachments },
+        record: { attachments: allAreGone(attachments, context) ? undefined : attachments },
         effects: { detaches: true },
       }
     );

@@ -4,6 +4,5 @@ import { hasLeftover } from '../successor.js';
 /** Waits until the old machine, or a discarded successor, is gone. */
 export const cleanUp: Step = {
   states: ({ strategy }) => (strategy === 'CreateFirst' ? ['CleaningUp'] : []),
-  pending: ({ machine, ticket, context }) =>
-    hasLeftover(machine, ticket, context) ? inState('CleaningUp') : undefined,
+  pending: ({ ticket, context }) => (hasLeftover(ticket, context) ? inState('CleaningUp') : undefined),
 };

@@ -16,8 +16,7 @@ export const create: Step<Turn> = {
   pending(turn) {
     const { machine, ticket, context } = turn;
     if (machine.live) return undefined;
-    const allGone =
-      !machine.observed && isGone(ticket, context.fetcher) && !hasLeftover(machine, ticket, context);
+    const allGone = !machine.observed && isGone(ticket, context.fetcher) && !hasLeftover(ticket, context);
     return allGone ? creating(turn) : awaitingDeletion(turn);
   },
 };

@@ -11,7 +11,6 @@ export const deprovision: Step = {
       ...inState('Deprovisioning'),
       record: outOfService(ticket, 'Succeeded'),
       effects: { machine: withoutImage(plan.action) },
-      outOfService: true,
     };
   },
 };

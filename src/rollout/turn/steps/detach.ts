@@ -14,7 +14,6 @@ export const detach: Step = {
         attachments: withListed(ticket.attachments, attachmentsOf(machine, context), context),
       },
       effects: { detaches: true },
-      outOfService: true,
     };
   },
 };

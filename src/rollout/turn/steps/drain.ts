@@ -21,7 +21,6 @@ export const drain: Step = {
       record: outOfService(ticket, isLastRecord ? 'Succeeded' : 'Started'),
       isLastRecord,
       effects: { hook },
-      outOfService: true,
     };
   },
 };

@@ -43,7 +43,7 @@ export function recordForSuccessor(
   return {
     hash: annotations.hash,
     prepared: desired.status === 'Resolved' ? desired.hash : undefined,
-    change: [...new Set(marks)].sort(),
+    change: [...new Set(marks)],
     had: isUnmanaged(annotations)
       ? [...present]
       : annotations.state?.had?.filter((id) => present.includes(id)),
@@ -64,7 +64,7 @@ type Errors = Pick<Ticket, 'unsyncedAt' | 'errors'>;
 
 function pausedUntil({ unsyncedAt, errors }: Errors): number {
   const pause = PAUSES[Math.min(Number(errors ?? PAUSES.length), PAUSES.length) - 1] ?? 0;
-  return unsyncedAt === undefined ? 0 : Date.parse(unsyncedAt) + pause;
+  return (Date.parse(unsyncedAt ?? '') || 0) + pause;
 }
 
 /** The note changes only once in each pause, because each write causes a reconcile. */

@@ -8,6 +8,5 @@ export const remove: Step = {
     ...inState('Deleting'),
     record: unsettled(ticket),
     effects: { machine: OMIT },
-    outOfService: true,
   }),
 };

@@ -22,6 +22,10 @@ export const EXPECTATIONS = {
   ready(stage: Stage, reason: string | null) {
     expect(conditionOf(stage.xr, 'UserDataReady') ?? { reason: null }).toMatchObject({ reason });
   },
+  /** Its whole message. */
+  readyMessage(stage: Stage, message: string) {
+    expect(conditionOf(stage.xr, 'UserDataReady').message).toBe(message);
+  },
   current(stage: Stage, reason: string) {
     expect(conditionOf(stage.xr, 'UserDataCurrent')).toMatchObject({ reason });
   },

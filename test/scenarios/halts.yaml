@@ -303,3 +303,12 @@
   steps:
   - {}
   - {xr: {spec: {userdata: B}}, then: {current: Blocked, neverAsks: /budget}}
+
+- name: an edit to the source that has failed is halted together with others, before the failed XR has seen it
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, userData: [{configMapRef: {namespace: platform, name: boot}}, {declared: {}}]}]}
+  steps:
+  - put: {ConfigMap platform/boot: A, Secret a/boot: A, Secret b/boot: A}
+  - {focus: b, xr: *paused, put: {ConfigMap platform/boot: X}}
+  - {focus: a, xr: *paused}
+  - {focus: b, xr: *resumed, put: {ConfigMap platform/boot: B, Secret b/boot: C}, then: {current: Halted}}

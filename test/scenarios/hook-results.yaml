@@ -44,11 +44,13 @@
     machines:
     - onChange: Replace
       settle: 0s
-      hooks: {drain: {manifest: *task, result: &result {fieldPath: status.code, succeeded: [0], failed: [1, Error]}}}
+      hooks: {drain: {manifest: *task, result: &result {fieldPath: status.code, succeeded: [0], failed: [true, Error, '[1]']}}}
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: B}
   - {hookStatus: {drain: {conditions: [{type: Complete, status: 'True'}]}}, then: {happened: [], stalled: false}}
+  - {hookStatus: {drain: {code: true}}, then: {stalled: HookFailed}}
+  - {hookStatus: {drain: {code: [1]}}, then: {stalled: false}}
   - {hookStatus: {drain: {code: Error}}, then: {stalled: HookFailed}}
   - {hookStatus: {drain: {code: 0}}, then: {happened: [-server, +server]}}
   - input: {machines: [{onChange: Replace, hooks: {drain: {manifest: *task, result: *result, condition: Done}}}]}

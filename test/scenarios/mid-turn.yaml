@@ -121,12 +121,10 @@
   steps:
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Deprovisioning}
-  - seconds: 1
-  - put: {Secret boot: C}
-    until: Deprovisioning
+  - {seconds: 1, reconciles: 0}
   - seconds: 1
     patch: {ticket: {data: {begun: null, drain: null}}}
-    put: {Secret boot: B}
+    put: {Secret boot: A}
     then: {states: [Restoring, Starting, Verifying, Releasing], happened: [+server verify]}
 
 - name: a provider that polls slowly is asked half-way through a short settle
@@ -165,3 +163,13 @@
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Queued}
   - {machines: {renamed: {is: InstanceV2}}, reconciles: 1, then: {tickets: [], pinned: [server]}}
+
+- name: an attachment that appears while the others go is deleted too before the machine
+  input: {machines: [{onChange: Replace, replaceWith: [binding-*]}]}
+  machines: {server: {is: InstanceV2}, binding-a: &binding {apiVersion: example.org/v1, kind: Binding}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - machines: {server: {is: InstanceV2}, binding-a: *binding, binding-b: *binding}
+    reconciles: 2
+  - {reconciles: 1, then: {happened: [-binding-b], turns: {server: Detaching}}}

@@ -136,7 +136,8 @@
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: B}
-  - {vanish: server, then: {machines: {server: {runs: A}}}}
+  - {vanish: server, reconciles: 1, then: {readyMessage: 'server: userData from Secret team-a/boot key userdata.'}}
+  - then: {machines: {server: {runs: A}}}
 
 - name: a new machine is up to date from the start when the copy has the newest content
   input: *approved

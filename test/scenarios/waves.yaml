@@ -286,7 +286,7 @@
 - name: a template has run an edit once it is written, ready or not
   xr: {}
   xrs: [dev]
-  input: *one
+  input: {waves: [{name: dev, namespaces: [dev], bake: 1h}], machines: [*entry]}
   machines: {template: {is: LaunchTemplate}}
   steps:
   - put: {ConfigMap platform/boot: A}

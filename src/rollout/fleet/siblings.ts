@@ -45,12 +45,12 @@ export class Siblings {
   }
 
   /** The first entry in `after` whose machines are not all done, if there is one. */
-  earlierEntry({ after = [] }: Entry): MachineStatus | undefined {
-    for (const entry of after) {
+  earlierEntry({ after }: Entry): MachineStatus | undefined {
+    const waits = after?.map((entry) => {
       const progress = this.#progress.get(entry);
-      if (progress && progress.done < progress.total) return { state: 'AwaitingEntry', entry, ...progress };
-    }
-    return undefined;
+      return progress && ({ state: 'AwaitingEntry', entry, ...progress } as const);
+    });
+    return waits?.find((it) => it && it.done < it.total);
   }
 }
 

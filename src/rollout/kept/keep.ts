@@ -78,8 +78,7 @@ export function keep(
   );
   if (copies.size === 0) return { composed: [] };
   const { resource, size } = keptSecret([...copies], fresh, context.own.kept, context);
-  // A copy that is only carried on stays, and `blockIfTooLarge` holds back a change that would not fit beside it.
-  const room = fresh.size === 0 ? Infinity : MAX_RESPONSE_BYTES - largestResponse(planned, context);
+  const room = MAX_RESPONSE_BYTES - largestResponse(planned, context);
   return size <= Math.min(MAX_KEPT_BYTES, room)
     ? { composed: [resource] }
     : { composed: [], isTooLarge: true };

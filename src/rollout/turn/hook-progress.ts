@@ -32,8 +32,8 @@ function outcomeOf(object: Value, hook: Pick<Hook, 'condition' | 'result'> | und
 
 function resultOf(object: Value, { fieldPath, succeeded, failed }: NonNullable<Hook['result']>): Progress {
   const text = scalarText(object.at(fieldPath));
-  const isOneOf = (values: readonly (string | number | boolean)[] = []) =>
-    values.some((value) => String(value) === text);
+  const isOneOf = (values?: readonly (string | number | boolean)[]) =>
+    values?.some((value) => String(value) === text);
   if (isOneOf(failed)) return 'Failed';
   return isOneOf(succeeded) ? 'Succeeded' : 'Running';
 }

@@ -52,7 +52,6 @@ function reasonFor({ spec }: Manifest, status: number | null) {
 export async function startProbeJobs(kube: Kube, namespaces: string[]) {
   const runs: ProbeRun[] = [];
   const stopping = new AbortController();
-  let failure: unknown;
 
   async function runJob(job: Manifest) {
     const { status, log } = await runPod(kube, job, stopping.signal);
@@ -60,16 +59,15 @@ export async function startProbeJobs(kube: Kube, namespaces: string[]) {
     runs.push({ namespace: job.metadata.namespace, log });
     await finishJob(kube, job, status === 0, reasonFor(job, status));
   }
-  const jobs = await watch(kube, jobType, (change, job) => {
+  const jobs = await watch(kube, jobType, async (change, job) => {
     if (change !== 'ADDED' || !namespaces.includes(job.metadata.namespace)) return;
     // The function deletes a Job that it no longer waits for.
-    runJob(job).catch((error) => hasStatus(error, 404) || (failure ??= error));
+    await runJob(job).catch((error) => hasStatus(error, 404) || Promise.reject(error));
   });
   return {
     /** Those that have ended, in order. Throws if one could not be run. */
     runs() {
       jobs.assertUnbroken();
-      if (failure) throw failure;
       return runs;
     },
     async stop() {

@@ -47,7 +47,6 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const pause = (duration: number) => sleep(duration, undefined, { signal: stopping.signal });
-  let failure: unknown;
   /** The server behind each InstanceV2 that has come up, by UID. */
   const servers = new Map<string, Omit<NovaServer, 'powerState'> & { upSince: Date }>();
 
@@ -141,7 +140,7 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
       hasServer &&
       isDeepStrictEqual(machine.spec, { ...before.spec, ...filledIn(before, serverOf(machine)).spec });
     fleet.record(change, machine, isFilledIn);
-    if (change === 'DELETED') return;
+    if (change === 'DELETED') return undefined;
 
     let work: Promise<void> | undefined;
     if (hasServer && !isTerminating(machine)) {
@@ -150,9 +149,7 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
       // The generation moves with the spec, and when deletion begins.
       work = isTerminating(machine) ? destroy(machine) : provision(machine);
     }
-    work?.catch((error) => {
-      if (!stopping.signal.aborted) failure ??= error;
-    });
+    return work;
   }
 
   const watches = await Promise.all(types.map((type) => watch(kube, type, onChange, options)));
@@ -161,7 +158,6 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
   // A record with holes in it would let a test pass wrongly.
   function soundFleet() {
     for (const running of watches) running.assertUnbroken();
-    if (failure) throw failure;
     return fleet;
   }
 
@@ -175,7 +171,6 @@ export async function startProvider(kube: Kube, types: Type[], options: Provider
     async stop() {
       stopping.abort();
       await Promise.all(watches.map((running) => running.stop()));
-      soundFleet();
     },
   };
 }

@@ -51,7 +51,6 @@ export async function startScriptPods(kube: Kube, namespace: string) {
   const logs = new Map<string, string>();
   const server = await serveLogs(kube, nodeName, logs);
   const started: string[] = [];
-  let failure: unknown;
 
   async function runPod(pod: Manifest) {
     const { name } = pod.metadata;
@@ -66,19 +65,11 @@ export async function startScriptPods(kube: Kube, namespace: string) {
     await kube.patch(pod, { status: { phase, conditions } }, 'status');
   }
 
-  const pods = await watch(
-    kube,
-    podType,
-    (change, pod) => {
-      if (change === 'ADDED') runPod(pod).catch((error) => (failure ??= error));
-    },
-    { namespace },
-  );
+  const pods = await watch(kube, podType, (change, pod) => change === 'ADDED' && runPod(pod), { namespace });
   return {
     /** The names of the pods so far, in order. Throws if one could not be run. */
     started() {
       pods.assertUnbroken();
-      if (failure) throw failure;
       return started;
     },
     async stop() {

@@ -5,7 +5,7 @@ import type { Manifest, Type } from './manifests.js';
 export type Change = 'ADDED' | 'MODIFIED' | 'DELETED';
 
 export interface Watch {
-  /** Throws if the watch has broken, so that missed events cannot pass for no events. */
+  /** Throws if the watch has broken, or work that a change began has failed, so that missed events cannot pass for no events. */
   assertUnbroken(): void;
   /** Also throws if it has broken. */
   stop(): Promise<void>;
@@ -15,15 +15,20 @@ export interface Watch {
 export async function watch(
   kube: Kube,
   type: Type,
-  onChange: (change: Change, object: Manifest) => void,
+  onChange: (change: Change, object: Manifest) => unknown,
   { namespace, labelSelector }: Selection = {},
 ): Promise<Watch> {
+  const stopping = new AbortController();
+  let failure: unknown;
+  const fail = (error: unknown) => stopping.signal.aborted || (failure ??= error);
+  const report = (change: Change, object: Manifest) =>
+    void Promise.resolve(onChange(change, object)).catch(fail);
+
   const path = await kube.path(type, namespace);
   // Version 0 lists from the API server's cache, which can always watch on from there.
   const list = await kube.call('GET', path, { query: { labelSelector, resourceVersion: '0' } });
-  for (const item of list.items) onChange('ADDED', { apiVersion: type.apiVersion, kind: type.kind, ...item });
+  for (const item of list.items) report('ADDED', { apiVersion: type.apiVersion, kind: type.kind, ...item });
 
-  const stopping = new AbortController();
   async function follow(resourceVersion: string) {
     // The API server may end a watch at any time.
     while (!stopping.signal.aborted) {
@@ -33,15 +38,14 @@ export async function watch(
         const { type: change, object } = JSON.parse(line);
         if (change === 'ERROR') throw new Error(object.message);
         resourceVersion = object.metadata.resourceVersion;
-        if (change !== 'BOOKMARK') onChange(change, object);
+        if (change !== 'BOOKMARK') report(change, object);
       }
     }
   }
 
-  let failure: Error | undefined;
-  const following = follow(list.metadata.resourceVersion).catch((cause) => {
-    if (!stopping.signal.aborted) failure = new Error(`The watch of ${path} broke: ${cause}`, { cause });
-  });
+  const following = follow(list.metadata.resourceVersion).catch((cause) =>
+    fail(new Error(`The watch of ${path} broke: ${cause}`, { cause })),
+  );
   function assertUnbroken() {
     if (failure) throw failure;
   }

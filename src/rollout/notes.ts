@@ -24,7 +24,7 @@ export function withNotes(
   const hasNotes = released.length > 0 || annotations.state?.released !== undefined;
   // A machine that is only held, or that the function has never annotated, is not written to without need.
   const isLeftAlone = action.annotations ? !annotations.hash && !annotations.state : !hasNotes;
-  if (isLeftAlone || (machine.observed && !machine.live))
+  if (isLeftAlone)
     return action.annotations
       ? { ...action, annotations: { ...annotations, outdated: !!plan.changed } }
       : action;
@@ -33,7 +33,7 @@ export function withNotes(
   const outdated = plan.changed !== undefined && !hasBeenChanged;
   const place = waveOf(context);
   const state = stateWith(annotations, {
-    released: released.sort(),
+    released,
     unverified: isUnverified(firstBoot) || undefined,
     wave: place?.wave?.name,
     waveIndex: place?.index,

@@ -101,5 +101,5 @@ function nextTicket(
   if (observed) return { ...begun, ...identityOf(observed), written: '', goneSince: undefined };
   if (!isGone(ticket, fetcher)) return begun;
   const goneSince = ticket.goneSince ?? new Date(now).toISOString();
-  return now >= settlesAt(goneSince, ticket, now) ? undefined : { ...begun, goneSince };
+  return now >= settlesAt(goneSince, ticket) ? undefined : { ...begun, goneSince };
 }

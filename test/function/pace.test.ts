@@ -38,3 +38,25 @@ test('turns keep their pace once the circuit breaker has opened', () => {
   expect(loop.runFor(6 * (3 * STEP_MS + 2500), isDone)).toBe(true);
   expect(loop.openedBreakers).toBe(1);
 });
+
+test('with the breaker open, a reconcile that moves a ticket on is followed at once, and one that waits a little later', async () => {
+  const input = { machines: [{ onChange: 'Replace', settle: '0s' }] };
+  const world = new World({ compose: () => ({ server: machineOf(kindRow('InstanceV2')) }), input });
+  const status = { conditions: [{ type: 'Responsive', status: 'False' }] };
+  const xr = world.addComposite({ spec: { userdata: '#!/bin/sh\nold' }, status });
+  await world.settle();
+  world.api.patch(xr, { spec: { userdata: '#!/bin/sh\nnew' } });
+  const ttls = async (count: number) => {
+    const found = [];
+    while (found.length < count) found.push((await world.reconcile(xr)).response.ttlSeconds);
+    world.runControllers();
+    return found;
+  };
+
+  // Queued, Claimed, Preparing, Deleting, AwaitingDeletion, and then the provider takes its time.
+  expect(await ttls(6)).toEqual([0.1, 0.1, 0.1, 0.1, 0.1, 0.25]);
+  expect(await ttls(3)).toEqual([0.1, 0.1, 0.25]);
+  world.runControllers();
+  // Releasing, and the ticket goes.
+  expect(await ttls(3)).toEqual([0.1, 0.1, 60]);
+});

@@ -241,3 +241,20 @@
   - {}
   - xr: {spec: {userdata: B}}
   - {vanishDuringReconcile: server, then: {machines: {server: {runs: B}}}}
+
+- name: an attachment that is younger than its machine is made again only if the provider has built that machine since
+  steps:
+  - put: {Secret boot: A}
+  - {seconds: 60, machines: {server: *server, disk: {attachedTo: {}}}}
+  - patch: {server: {metadata: {annotations: {crossplane.io/external-name: rebuilt}}, status: {atProvider: {id: rebuilt}}}}
+    reconciles: 1
+    then: {machines: {ticket: absent}}
+  - patch: {server: {metadata: {annotations: {crossplane.io/external-create-succeeded: '2026-01-05T12:01:00Z'}}}}
+    reconciles: 1
+    then: {ticket: {state: Attaching}}
+
+- name: an attachment that selected a machine which has gone is not taken for another machine's
+  machines: {server: *server, db: {is: InstanceV2, metadata: {labels: {role: db}}}, disk: &db-disk {attachedTo: {role: db}}}
+  steps:
+  - put: {Secret boot: A}
+  - {machines: {server: *server, disk: *db-disk}, then: {happened: [-db]}}

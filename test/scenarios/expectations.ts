@@ -74,6 +74,12 @@ export const EXPECTATIONS = {
   createdTickets({ writes }: Stage, count: number) {
     expect(writes.filter(({ before, after }) => !before && isTicket(after))).toHaveLength(count);
   },
+  /** How many Secrets were composed during the step. */
+  createdSecrets({ writes }: Stage, count: number) {
+    expect(writes.filter(({ before, after }) => !before && markOf(after, 'content-hash'))).toHaveLength(
+      count,
+    );
+  },
   /** The state of each admitted ticket, by machine. */
   turns({ world }: Stage, turns: Record<string, string>) {
     const admitted = world.tickets().filter(({ data }) => data.phase === 'Admitted');
@@ -109,6 +115,10 @@ export const EXPECTATIONS = {
       ([name, it]) => !name.startsWith('userdata-') && it.resource.metadata?.resourceVersion,
     );
     expect(pinned.map(([name]) => name).sort()).toEqual(names);
+  },
+  pinsTicket(stage: Stage, pins: boolean) {
+    const ticket = last(stage).desired.resources[resourceName(stage.find('ticket'))];
+    expect(ticket.resource.metadata.resourceVersion !== undefined).toBe(pins);
   },
   /** Whether the last response applies the XR with a resourceVersion. */
   pinsXr(stage: Stage, pins: boolean) {

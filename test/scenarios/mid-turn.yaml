@@ -51,7 +51,7 @@
   - {unanswered: null, invalid: [other], then: *draining}
   - {invalid: [], state: {server: {v: 2}}, then: *draining}
 
-- name: a resource of replaceWith that does not exist yet is not created for a machine that is about to go
+- name: a resource of replaceWith that appears as the turn begins still goes before the machine
   input: {machines: [{onChange: Replace, replaceWith: [listed]}]}
   steps:
   - put: {Secret boot: A}
@@ -59,6 +59,7 @@
   - machines: {server: {is: InstanceV2}, listed: {apiVersion: example.org/v1, kind: Binding}}
     reconciles: 1
     then: {ticket: {state: Detaching, attachments: '[]'}}
+  - then: {happened: [-listed, -server, +server, +listed]}
 
 - name: an attachment that an earlier step has stopped composing is still deleted first
   input: *replace
@@ -164,12 +165,24 @@
   - {put: {Secret boot: B}, until: Queued}
   - {machines: {renamed: {is: InstanceV2}}, reconciles: 1, then: {tickets: [], pinned: [server]}}
 
-- name: an attachment that appears while the others go is deleted too before the machine
-  input: {machines: [{onChange: Replace, replaceWith: [binding-*]}]}
-  machines: {server: {is: InstanceV2}, binding-a: &binding {apiVersion: example.org/v1, kind: Binding}}
+- name: a host that is being wiped keeps its record up to date
+  input: *reinstall
+  machines: *host
   steps:
   - put: {Secret boot: A}
-  - {put: {Secret boot: B}, until: Preparing}
-  - machines: {server: {is: InstanceV2}, binding-a: *binding, binding-b: *binding}
-    reconciles: 2
-  - {reconciles: 1, then: {happened: [-binding-b], turns: {server: Detaching}}}
+  - {put: {Secret boot: B}, until: Deprovisioning}
+  - {put: {Secret boot: A}, reconciles: 1, then: {turns: {server: Deprovisioning}, machines: {server: {marked: false}}}}
+  - {put: {Secret boot: B}, then: {state: {server: {reinstalls: null}}}}
+
+- name: a dying machine that the XR does not control stays desired, since Crossplane would forget it
+  input: *replace
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {server: {metadata: {ownerReferences: null, deletionTimestamp: '2026-01-05T12:00:00Z'}}}, reconciles: 1, then: {pinned: [server]}}
+
+- name: a ticket that Crossplane has forgotten is desired again with its version, and its machine is pinned beside a successor
+  input: {machines: [{onChange: Replace, strategy: CreateFirst}]}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {forget: ticket, state: {server: {changing: null}}, reconciles: 1, then: {pinned: [server], pinsTicket: true}}

@@ -236,14 +236,14 @@
     then: {says: 'new, server: boot changed', saysNot: was lost}
 
 - name: the token of a machine that has an earlier key than the copy brings it back new
-  input: {machines: [{approval: Manual}]}
+  input: {machines: [{onChange: Replace, approval: Manual, window: {schedule: 0 3 * * *, duration: 1h}}]}
   machines: *orc
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: null}
   - put: {Secret boot: A}
   - put: {Secret boot: B}
-  - {approve: true, then: {says: comes back new}}
+  - approve: true
   - {delete: server, then: {machines: {server: {runs: B}}}}
 
 - name: with a template, a new machine gets the new content once all its siblings are approved

@@ -7,7 +7,7 @@ import { GROUP, isRecreation, isTicket, markOf } from '../fake-cluster/world.js'
 import type { Body } from '../support/wire.js';
 import type { Stage } from './stage.js';
 
-const stateOf = (machine: Body) => JSON.parse(markOf(machine, 'state'));
+const stateOf = (machine: Body) => JSON.parse(markOf(machine, 'state') ?? '{}');
 const decoded = (base64: string) => Buffer.from(base64, 'base64').toString();
 
 export const RECORD_ACTIONS = {
@@ -46,6 +46,10 @@ export const RECORD_EXPECTATIONS = {
   record(stage: Stage, records: Record<string, Body>) {
     for (const [name, record] of Object.entries(records))
       expectSome(JSON.parse(decoded(stage.find(name).data['record.json'])), record);
+  },
+  /** Some of the XR's first composed Secret. */
+  secret(stage: Stage, fields: Body) {
+    expectSome(stage.find('secret'), fields);
   },
   /** All the sources of which the XR keeps a copy. */
   keeps(stage: Stage, contents: string[]) {

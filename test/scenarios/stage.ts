@@ -107,12 +107,13 @@ export class Stage {
     this.#xr = xr;
   }
 
-  /** By composition resource name, or `ticket`, `secret`, `kept`, `report`, `dying`, `drain` or `successor` for the XR's first. */
+  /** By composition resource name, or `ticket`, `secret`, `spare` (an unused Secret), `kept`, `report`, `dying`, `drain` or `successor` for the XR's first. */
   find(name: string): Body | undefined {
     if (name === 'ticket')
       return this.world.composedBy(this.xr).find((it) => isTicket(it) || isRecreation(it));
     if (name === 'kept' || name === 'report') return this.world.resource(this.xr, `userdata-${name}`);
     if (name === 'drain') return this.world.hooks().find((it) => stepOf(it) === name);
+    if (name === 'spare') return this.secrets().find((it) => markOf(it, 'used') === undefined);
     if (name === 'dying') return this.world.composedBy(this.xr).find((it) => it.metadata.deletionTimestamp);
     if (name === 'successor') {
       const isSuccessor = (it: Body) =>

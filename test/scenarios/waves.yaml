@@ -311,3 +311,41 @@
   steps:
   - {}
   - {input: {waves: [{name: all}], machines: [{userData: [{inline: B}]}]}, then: {machines: {template: {has: B}}}}
+
+- name: an XR reports each optional source that all XRs share, whether or not it exists
+  xr: {}
+  xrs: [dev]
+  input:
+    waves: *dev
+    machines:
+    - userData:
+      - {inline: "#!/bin/sh\necho ((values.zone)) ((values.kind))", template: true}
+      - {secretRef: {namespace: platform, name: extra, optional: true}}
+      - {secretRef: {name: own, optional: true}}
+      - {secretRef: {namespace: platform, name: own-((machine.name)), optional: true}}
+      - {secretRef: {namespace: platform, name: token, optional: true}, ignoreChanges: true}
+      - {configMapRef: {namespace: platform, name: boot}}
+      values:
+        zone: {configMapRef: {namespace: platform, name: zone, key: name}, default: east}
+        unused: {configMapRef: {namespace: platform, name: unused, key: name}, default: east}
+        kind: {fromResourceFieldPath: kind}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+    then:
+      record:
+        report:
+          sources:
+          - {id: ConfigMap/platform/boot/userdata}
+          - {id: optional Secret/platform/extra/, digest: 'false'}
+          - {id: optional ConfigMap/platform/zone/name, digest: 'false'}
+          - {id: input}
+
+- name: content that an earlier step writes into a machine counts as the Composition's revision
+  xr: {}
+  xrs: [dev]
+  input: {waves: *dev, machines: [{userData: [{declared: {}}, {inline: B}]}]}
+  machines: {server: {is: InstanceV2, spec: {forProvider: {userData: A}}}}
+  steps:
+  - then: {record: {report: {sources: [{id: input}, {id: revision}]}}}
+  - input: {waves: *dev, machines: [{userData: [{declared: {}, ignoreChanges: true}, {inline: B}]}]}
+    then: {record: {report: {sources: [{id: input}]}}}

@@ -31,7 +31,7 @@ const indexesOf = onceFor(({ desired, observed, others, isMachine }: ReconcileCo
         const selection = kind.selectionOf?.(object);
         return selection ? { ...selection, key, object } : [];
       });
-      const objects = new Set(selections.length > 0 ? [...observed.values()].map(nameOf) : []);
+      const objects = new Set([...observed.values()].map(nameOf));
       return selections.filter(({ name }) => !objects.has(name));
     }),
     everything: () => (everything ??= new Mentions([...others].filter(([, it]) => !isMachine(it)))),
@@ -58,7 +58,7 @@ export function attachmentsOf(machine: ManagedMachine, context: ReconcileContext
 }
 
 function attachedTo({ kind, observed }: ManagedMachine, context: ReconcileContext): Map<string, Value> {
-  if (!observed || !kind.isAttachment || context.others.size === 0) return new Map();
+  if (!observed || !kind.isAttachment) return new Map();
   const mentions = indexesOf(context).attachments(kind);
   const ids = [
     nameOf(manifestOf(observed)),
@@ -75,6 +75,7 @@ function attachedTo({ kind, observed }: ManagedMachine, context: ReconcileContex
  */
 export function strandedAttachments(machine: ManagedMachine, context: ReconcileContext): string[] {
   const { kind, live } = machine;
+  // This is asked for every machine in every reconcile, and many XRs have nothing but machines.
   if (!live || context.others.size === 0) return [];
   const isBoundElsewhere = ([key, object]: [string, Value]) => {
     const desired = context.desired.get(key);
@@ -109,7 +110,7 @@ const builtAt = (machine: Value) =>
 /** The resources that name the machine's cloud ID and are not made again with it. They may hold data. */
 export function leftBehind(machine: ManagedMachine, context: ReconcileContext): string[] {
   const id = machine.live && machine.kind.cloudIdOf?.(machine.live)?.toLowerCase();
-  if (!id || context.others.size === 0) return [];
+  if (!id) return [];
   // The last part of a path alone is often just a name, which a disk or a network may have too.
   const isId = (text: string) => `/${text}`.endsWith(`/${id}`) || (text.includes('/') && id.endsWith(text));
   const mentions = indexesOf(context).everything().of(id);

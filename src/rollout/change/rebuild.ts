@@ -9,7 +9,7 @@ export function parseRebuild(annotation: string): { pattern: string; text: strin
   return annotation.split(',').flatMap((item) => {
     const equals = item.indexOf('=');
     const [pattern, text] = [item.slice(0, equals).trim(), item.slice(equals + 1).trim()];
-    return equals > 0 && pattern && text ? [{ pattern, text }] : [];
+    return equals >= 0 && pattern && text ? [{ pattern, text }] : [];
   });
 }
 
@@ -29,7 +29,6 @@ const itemsOn = onceFor(({ body }: Composite) => {
  */
 export function rebuildRequests(machine: string, composite: Composite): string[] {
   const { items } = itemsOn(composite);
-  if (items.length === 0) return [];
   const texts = new Set(items.filter(({ matches }) => matches(machine)).map(({ text }) => text));
   return [...texts]
     .slice(0, MAX_REQUESTS)

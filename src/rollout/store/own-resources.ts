@@ -1,4 +1,5 @@
 import { isTerminating, kindOf } from '../../model/object.js';
+import { sortedByKey } from '../../model/order.js';
 import type { Value } from '../../model/value.js';
 import { machineOfHook } from './hook.js';
 import { isRecord, type RecordSort } from './record.js';
@@ -34,11 +35,11 @@ export function readOwnResources(
   const successors = new Map<string, Value>();
   const records: Partial<Record<RecordSort, Value>> = {};
   let provesVersion2 = false;
-  const keys = [...observed.keys()].filter((key) => key.startsWith('userdata-') && !desired.has(key));
-  const names = new Set(keys);
-  for (const key of keys.sort()) {
-    const object = observed.get(key);
-    if (object === undefined) continue;
+  const candidates = sortedByKey(
+    [...observed].filter(([key]) => key.startsWith('userdata-') && !desired.has(key)),
+  );
+  const names = new Set(candidates.map(([key]) => key));
+  for (const [key, object] of candidates) {
     const hooked = machineOfHook(object);
     const secret = readSecret(key, object);
     const sort = (['report', 'kept'] as const).find((it) => key === `userdata-${it}` && isRecord(object, it));

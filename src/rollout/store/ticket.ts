@@ -202,9 +202,9 @@ export function enter(state: string, ticket: Ticket, now: number): Ticket {
 export const isOverdue = ({ since = '' }: Pick<Ticket, 'since'>, { deadline }: Entry, now: number) =>
   now - Date.parse(since) > deadline;
 
-/** When `settle` ends, if it began at `since`. Without `since`, it begins now. */
-export function settlesAt(since: string | undefined, { settleSeconds }: Ticket, now: number): number {
-  return (since === undefined ? now : Date.parse(since)) + Number(settleSeconds) * 1000;
+/** When `settle` ends, if it began at `since`. */
+export function settlesAt(since: string, { settleSeconds }: Ticket): number {
+  return Date.parse(since) + Number(settleSeconds) * 1000;
 }
 
 export function settleSecondsOf({ settle }: Entry): string {

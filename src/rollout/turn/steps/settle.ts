@@ -30,8 +30,8 @@ export const settle: Step = {
  * A provider that looks at the cloud only every few minutes would call a failed machine ready for all of `settle`.
  * So it is made to look again near the end, and however late that happens, its answer has time to arrive.
  */
-function scheduleOf({ machine, live, ticket, context }: LiveTurn, readySince: string) {
-  const until = settlesAt(readySince, ticket, context.now);
+function scheduleOf({ machine, live, ticket }: LiveTurn, readySince: string) {
+  const until = settlesAt(readySince, ticket);
   const lead = Math.min(LONGEST_LEAD, (until - Date.parse(readySince)) / 2);
   if (!machine.kind.pollsSlowly || lead < SHORTEST_LEAD) return { until };
   const askedAt = recheckedAt(live) ?? 0;

@@ -1,0 +1,112 @@
+# Which composed Secret a machine uses, and when one may go.
+
+- name: a machine with no content has no Secret
+  xr: {spec: {userdataSecretRef: {name: boot, optional: true}}}
+  machines: &orc {server: {is: ORC}}
+  steps:
+  - then: {secrets: [], machines: {server: {created: 1}}}
+
+- name: a namespaced machine that has no namespace is not created
+  scope: Cluster
+  xr: {spec: {userdata: A}}
+  machines: {server: {is: ORC, metadata: {namespace: null}}}
+  steps:
+  - then: {ready: Unsupported, says: its Secret has nowhere to go}
+
+- name: a Secret goes where its machine is, whatever namespace is desired now
+  scope: Cluster
+  xr: {spec: {userdata: A}}
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt, metadata: {namespace: one}}}
+  steps:
+  - {}
+  - {machines: {server: {is: KubeVirt, metadata: {namespace: two}}}, xr: {spec: {userdata: B}}, then: {secrets: [one, one]}}
+
+- name: a token that rotates while a turn prepares costs no other Secret
+  xr: {}
+  input: &token {machines: [{onChange: Replace, userData: [{secretRef: {name: boot}}, {secretRef: {name: token}, ignoreChanges: true}]}]}
+  machines: *orc
+  steps:
+  - put: {Secret boot: A, Secret token: "#!/bin/sh\none"}
+  - {put: {Secret boot: B}, until: Preparing}
+  - {reconciles: 1, then: {createdSecrets: 1}}
+  - {put: {Secret token: "#!/bin/sh\ntwo"}, until: Deleting, then: {createdSecrets: 0}}
+
+- name: the successor gets the prepared Secret if one with a newer token is refused
+  xr: {}
+  input: *token
+  machines: *orc
+  steps:
+  - put: {Secret boot: A, Secret token: "#!/bin/sh\none"}
+  - {put: {Secret boot: B}, until: Deleting}
+  - {put: {Secret token: "#!/bin/sh\ntwo"}, invalidKind: Secret, then: {contains: {server: one}}}
+
+- name: a source that is made again with the same content costs no other Secret
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: null}
+  - {put: {Secret boot: A}, vanish: server, then: {createdSecrets: 0, machines: {server: {runs: A}}}}
+
+- name: a machine is not deleted while its prepared Secret is being deleted
+  input: &replace {machines: [{onChange: Replace}]}
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - reconciles: 2
+  - {patch: {spare: {metadata: {finalizers: [slow]}}}, delete: spare, then: {happened: [], turns: {server: Preparing}}}
+
+- name: nor while it has released that Secret
+  input: *replace
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - reconciles: 2
+  - {release: spare, reconciles: 1, then: {happened: [], secrets: [team-a]}}
+
+- name: a Secret that is no longer needed stays while the source is missing, and its machine is pinned until it has gone
+  input: *replace
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - reconciles: 1
+  - {put: {Secret boot: null}, then: {tickets: [], secrets: [team-a, team-a], pinned: [server]}}
+  - {put: {Secret boot: A}, then: {secrets: [team-a], pinned: []}}
+
+- name: a lost Secret is composed again where its machine looks for it
+  scope: Claimed
+  input: {machines: [{onChange: Ignore}]}
+  machines: {server: {is: Azure LinuxVirtualMachine}}
+  steps:
+  - put: {Secret boot: A}
+  - {input: {secretNamespace: other, machines: [{onChange: Ignore}]}, delete: secret, then: {secrets: [crossplane-system]}}
+
+- name: the key of a hash that no machine has any more is forgotten
+  input: {machines: [{onChange: Replace, settle: 0s}]}
+  machines: *orc
+  steps:
+  - {put: {Secret boot: A}, reconciles: 1, then: &one-key {secret: {metadata: {annotations: {userdata.fn.crossplane.io/keys: '/^\w{32}$/'}}}}}
+  - {}
+  - put: {Secret boot: null}
+  - {put: {Secret boot: A}, then: {secret: {metadata: {annotations: {userdata.fn.crossplane.io/keys: '/^\w{32},\w{32}$/'}}}}}
+  - {put: {Secret boot: B}, then: *one-key}
+
+- name: a released Secret stays while its machine's record cannot be read
+  input: *replace
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - reconciles: 1
+  - {release: spare, state: {server: {v: 2}}, then: {secrets: [team-a, team-a]}}
+
+- name: a machine of another kind is created only once the Secret of the object that it displaces is marked to stay
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - machines: {server: {is: KubeVirt}}
+    reconciles: 1
+    then: {happened: [], secret: {metadata: {annotations: {userdata.fn.crossplane.io/retained: 'true'}}}}

@@ -4,7 +4,7 @@
   xr: {spec: {userdataSecretRef: {name: boot, optional: true}}}
   machines: &orc {server: {is: ORC}}
   steps:
-  - then: {secrets: [], machines: {server: {created: 1}}}
+  - then: {createdSecrets: 0, machines: {server: {created: 1}}}
 
 - name: a namespaced machine that has no namespace is not created
   scope: Cluster
@@ -73,7 +73,8 @@
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Preparing}
   - reconciles: 1
-  - {put: {Secret boot: null}, then: {tickets: [], secrets: [team-a, team-a], pinned: [server]}}
+  - {put: {Secret boot: null}, then: {tickets: [], secrets: [team-a, team-a]}}
+  - {state: {server: {changing: null}}, then: {pinned: [server]}}
   - {put: {Secret boot: A}, then: {secrets: [team-a], pinned: []}}
 
 - name: a lost Secret is composed again where its machine looks for it
@@ -110,3 +111,47 @@
   - machines: {server: {is: KubeVirt}}
     reconciles: 1
     then: {happened: [], secret: {metadata: {annotations: {userdata.fn.crossplane.io/retained: 'true'}}}}
+
+- name: a prepared Secret does not serve once secretNamespace has changed
+  scope: Claimed
+  input: *replace
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - reconciles: 1
+  - {input: {<<: *replace, secretNamespace: other}, reconciles: 1, then: {createdSecrets: 1}}
+
+- name: nor once a part with ignoreChanges has added a channel
+  xr: {}
+  input: {machines: [{onChange: Reinstall, userData: [{secretRef: {name: boot}}], networkData: [{secretRef: {name: net, key: userdata, optional: true}, ignoreChanges: true}]}]}
+  machines: {server: {is: Metal3, spec: {online: true, image: {url: 'https://images.example.org/a.qcow2'}}}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - reconciles: 1
+  - {put: {Secret net: '{"links": [], "networks": []}'}, reconciles: 1, then: {createdSecrets: 1}}
+
+- name: a stopped VM releases its old Secret only after the write, when it is seen not to have started meanwhile
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt, spec: {runStrategy: Halted}}, other: {is: Metal3}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, reconciles: 2, then: {machines: {server: {has: B}}, state: {server: {released: null}, other: {released: [/./]}}}}
+
+- name: a lost Secret is noticed beside another one
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {input: {machines: [{onChange: Ignore}]}, delete: newest, then: {createdSecrets: 1}}
+
+- name: a Secret in an Object is composed again on 1.20 too
+  crossplane: '1.20'
+  scope: Claimed
+  xr: {spec: {userdata: A}}
+  machines: {server: {is: ORC, wrapped: true, metadata: {namespace: machines}}}
+  steps:
+  - {}
+  - {delete: secret, then: {createdSecrets: 1, current: UpToDate}}

@@ -258,3 +258,29 @@
   steps:
   - put: {Secret boot: A}
   - {machines: {server: *server, disk: *db-disk}, then: {happened: [-db]}}
+
+- name: an attachment that has a machine's name in another field is not that machine's
+  input: *replace
+  machines:
+    server: {is: InstanceV2, metadata: {name: data}}
+    disk: {apiVersion: compute.openstack.m.crossplane.io/v1alpha1, kind: VolumeAttachV2, spec: {forProvider: {volumeId: data, instanceId: other}}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {happened: [-server, +server]}}
+
+- name: a stranded attachment needs no ticket if it is going anyway, or is no longer wanted
+  machines: {server: *server, going: {attachedTo: {}}, unwanted: {attachedTo: {}}}
+  steps:
+  - put: {Secret boot: A}
+  - patch: {server: {metadata: {annotations: {crossplane.io/external-name: rebuilt}}, status: {atProvider: {id: rebuilt}}}}
+    delete: going
+    machines: {server: *server, going: {attachedTo: {}}}
+    reconciles: 1
+    then: {machines: {ticket: absent}}
+
+- name: a machine that is deleted by hand leaves the queue, and has a ticket outside the budget
+  input: *replace
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Queued}
+  - {delete: server, reconciles: 1, then: {tickets: [], recreations: [/^userdata-recreation-server-/]}}

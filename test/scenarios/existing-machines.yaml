@@ -73,3 +73,29 @@
   - {create: [{is: InstanceV2, metadata: {name: web, namespace: team-a}}], put: {Secret boot: A}}
   - {seconds: 30, approve: true, then: {happened: [-server]}}
   - {put: {Secret boot: null}, seconds: 30, then: {stalled: AwaitingApproval, machines: {server: absent}}}
+
+- name: a machine that may not be created gets no content, and a kind without policies is not given any
+  machines:
+    observed: {is: InstanceV2, spec: {managementPolicies: [Observe]}}
+    orc: {is: ORC, metadata: *imported}
+  steps:
+  - {put: {Secret boot: A}, reconciles: 1, then: {machines: {observed: {has: null}, orc: {has: A}}}}
+
+- name: a local render shows a name that the user chooses as free, and one that the cloud assigns as an import
+  machines: {}
+  steps:
+  - xr: {metadata: {creationTimestamp: null}}
+    machines: {chosen: {is: GCP Instance, metadata: *imported}, assigned: {is: InstanceV2, metadata: *imported}}
+    put: {Secret boot: A}
+    reconciles: 1
+    then: {machines: {chosen: {has: A}, assigned: {has: null}}}
+
+- name: a machine is not judged until the Secret that its spec names has been fetched
+  input: {machines: [{onChange: Replace}]}
+  machines: {server: {is: ORC, spec: {resource: {userData: {secretRef: theirs}}}}}
+  steps:
+  - {step: false, put: {Secret theirs: {value: A}, Secret boot: A}}
+  - input: {machines: [{onChange: Replace, userData: [{secretRef: {name: boot}}]}]}
+    step: true
+    unanswered: theirs
+    then: {current: SourceUnavailable, says: until Crossplane fetches}

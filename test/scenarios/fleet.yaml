@@ -192,7 +192,7 @@
     - {match: {names: [a]}, name: marked}
     - {match: {names: [b]}, name: written, onChange: Update, settle: 0s}
     - {after: [marked, written], onChange: Replace, settle: 0s}
-  machines: {a: {is: InstanceV2}, b: {is: AWS Instance}, c: {is: InstanceV2}}
+  machines: {a: {is: AWS Instance}, b: {is: AWS Instance}, c: {is: InstanceV2}}
   steps:
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, then: {machines: {a: {runs: A}, b: {has: B}, c: {runs: B}}}}

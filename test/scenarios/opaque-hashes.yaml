@@ -88,3 +88,15 @@
   machines: {a: {is: InstanceV2}, b: {is: ORC}}
   steps:
   - then: {machines: {b: {runs: A}}}
+
+- name: credentials beside another part need that Secret too, and a ConfigMap's content is not keyed with it
+  xr: {}
+  input:
+    machines:
+    - {match: {names: [a]}, userData: [{credentialsRef: {name: boot}}, {inline: B}]}
+    - {userData: [{configMapRef: {name: boot}}]}
+  credentials: {boot: {userdata: A}}
+  machines: {a: {is: ORC}, b: {is: ORC}}
+  steps:
+  - {}
+  - {put: {ConfigMap boot: A}, then: {machines: {a: {hashVersion: v2}, b: {hashVersion: v1}}}}

@@ -31,6 +31,14 @@ export const RECORD_EXPECTATIONS = {
   ticket(stage: Stage, data: Body) {
     expectSome(stage.find('ticket').data, data);
   },
+  /** The names of the tickets that belong to no budget. */
+  recreations({ world }: Stage, names: string[]) {
+    const recreations = world.api.all().filter(isRecreation);
+    expectSome(
+      recreations.map(({ metadata }) => metadata.name),
+      names,
+    );
+  },
   /** Every state that a ticket entered during the step, in order. */
   states({ writes }: Stage, states: string[]) {
     const entered = writes

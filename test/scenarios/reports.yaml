@@ -15,7 +15,8 @@
   steps:
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Preparing}
-  - {put: {Secret boot: null}, then: {tickets: [], state: {server: {released: null}}, machines: {server: {outdated: true}}}}
+  - {put: {Secret boot: null}, reconciles: 1, then: {machines: {server: {outdated: true}}}}
+  - {then: {tickets: [], state: {server: {released: null}}, machines: {server: {outdated: true}}}}
 
 - name: a machine that is current stays unlabelled when its turn ends without its source
   input: *replace
@@ -28,8 +29,8 @@
   input: {machines: [{onChange: Ignore}]}
   steps:
   - step: false
-  - step: true
-    put: {Secret boot: A}
+  - {step: true, then: {state: {server: {v: null}}}}
+  - put: {Secret boot: A}
     then: {machines: {server: {outdated: true}}, says: its user data has changed, state: {server: {v: null}}}
 
 - name: a template is no longer outdated in the response that writes it, and one that is only written to still is
@@ -217,3 +218,88 @@
     patch: {b: {metadata: {annotations: {userdata.fn.crossplane.io/hash: null}}}}
     put: {Secret boot: B}
     then: {happened: [], tickets: [], current: AwaitingApproval}
+
+- name: a source token approves nothing on a machine that does not record what it was built from
+  input: {machines: [{onChange: Replace, approval: Manual}]}
+  steps:
+  - {put: {Secret boot: A}, then: {state: {server: {digests: {parts: [[boot, /./]], others: [[input, /./]]}}}}}
+  - {state: {server: {digests: null}}, put: {Secret boot: B}, approveSource: B, then: {current: AwaitingApproval}}
+
+- name: nothing is said of what has changed once the key of the digests is lost
+  input: *replace
+  machines: &orc {server: {is: ORC}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: null}
+  - {delete: secret, put: {Secret boot: B}, then: {says: 'server: its user data has changed'}}
+
+- name: a template's warning counts when one of its values is among the changes, even in a record without each value
+  xr: {spec: {zone: east}}
+  input:
+    machines:
+    - onChange: Replace
+      settle: 0s
+      userData: [{secretRef: {name: boot}}, {name: input, inline: "#cloud-config\nhostnam: ((values.zone))\n", template: true}]
+      values: {zone: {fromCompositeFieldPath: spec.zone}}
+  steps:
+  - put: {Secret boot: A}
+  - {state: {server: {digests: {others: null}}}, put: {Secret boot: B}, then: {happened: [-server, +server]}}
+  - {xr: {spec: {zone: west}}, put: {Secret boot: C}, then: {current: AwaitingApproval}}
+
+- name: no source token is shown if any of the edited parts is a Secret's
+  xr: {}
+  input: {machines: [{onChange: Replace, approval: Manual, userData: [{secretRef: {name: boot}}, {configMapRef: {name: more}}]}]}
+  machines: *orc
+  steps:
+  - put: {Secret boot: A, ConfigMap more: A}
+  - {put: {Secret boot: B, ConfigMap more: B}, then: {current: AwaitingApproval, saysNot: source token}}
+
+- name: a rebuild that is halted is called one
+  input: *replace
+  steps:
+  - put: {Secret boot: A, ConfigMap crossplane-system/userdata-halt: {}}
+  - {annotate: {rebuild: server=1}, then: {says: 'a rebuild is requested, but'}}
+
+- name: putting a host's spec back does not count as its rebuild
+  input: {machines: [{onChange: Update}]}
+  machines: {host: {is: Metal3, spec: {online: true, image: {url: 'https://images.example.org/a.qcow2'}}}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - input: {machines: [{onChange: Reinstall}]}
+    annotate: {rebuild: host=1}
+    put: {Secret boot: A}
+    then: {machines: {host: {runs: A, boots: 2}}}
+
+- name: a reinstall takes the label off with its write, and waiting for its Secret is no problem of the source
+  scope: Claimed
+  input: {machines: [{onChange: Reinstall}]}
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - {reconciles: 1, then: {ready: Available}}
+  - {until: Writing, then: {machines: {server: {outdated: false}}}}
+
+- name: a machine and a ticket that the XR does not control are still written to
+  input: *replace
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, patch: {server: &unowned {metadata: {ownerReferences: null}}}, reconciles: 1, then: {machines: {server: {outdated: true}}}}
+  - until: Deleting
+  - {patch: {ticket: *unowned}, reconciles: 1, then: {turns: {server: AwaitingDeletion}}}
+
+- name: a stall gives a machine's false condition once
+  input: *replace
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: "#!/bin/sh\nnever-ready"}
+  - {seconds: 3601, then: {says: The machine reports Available=False}}
+
+- name: a machine that is coming back is no stall, though a later change is blocked
+  input: *replace
+  steps:
+  - put: {Secret boot: "#!/bin/sh\nnever-ready"}
+  - delete: server
+  - {patch: {server: {spec: {deletionPolicy: Orphan}}}, put: {Secret boot: B}, then: {current: Blocked, turns: {}, stalled: null}}

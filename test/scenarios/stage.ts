@@ -1,4 +1,4 @@
-import { merge } from '../fake-cluster/api-server.js';
+import { merge, serialOf } from '../fake-cluster/api-server.js';
 import { attachmentTo } from '../fake-cluster/attachments.js';
 import { ownerOf, resourceName } from '../fake-cluster/crossplane.js';
 import { isRecreation, isTicket, markOf, stepOf, World } from '../fake-cluster/world.js';
@@ -107,13 +107,14 @@ export class Stage {
     this.#xr = xr;
   }
 
-  /** By composition resource name, or `ticket`, `secret`, `spare` (an unused Secret), `kept`, `report`, `dying`, `drain` or `successor` for the XR's first. */
+  /** By composition resource name, or `ticket`, `secret`, `spare` (an unused Secret), `newest` (Secret), `kept`, `report`, `dying`, `drain` or `successor` for the XR's first. */
   find(name: string): Body | undefined {
     if (name === 'ticket')
       return this.world.composedBy(this.xr).find((it) => isTicket(it) || isRecreation(it));
     if (name === 'kept' || name === 'report') return this.world.resource(this.xr, `userdata-${name}`);
     if (name === 'drain') return this.world.hooks().find((it) => stepOf(it) === name);
     if (name === 'spare') return this.secrets().find((it) => markOf(it, 'used') === undefined);
+    if (name === 'newest') return this.secrets().sort((a, b) => serialOf(b) - serialOf(a))[0];
     if (name === 'dying') return this.world.composedBy(this.xr).find((it) => it.metadata.deletionTimestamp);
     if (name === 'successor') {
       const isSuccessor = (it: Body) =>

@@ -26,6 +26,13 @@ export function keptIn({ request }: Pass): Edition[] {
   return record ? (texts.length > 0 ? texts : ['']).map((it) => editionIn(it)) : [];
 }
 
+/** A copy from a time when the source had `ignoreChanges` takes any edition of it, as the input then did. */
+export function keptIgnoresChanges({ request }: Pass): boolean {
+  const record = request.observed.resources['userdata-kept']?.resource.data['record.json'];
+  const copies: Body[] = record ? JSON.parse(atob(record)).copies : [];
+  return copies.some(({ parts }) => parts.some((part: Body) => part.ignoreChanges));
+}
+
 export class Holds {
   /** The UIDs of the XRs of the first wave, of the switch, and of the tickets whose turn is for an edit. */
   readonly #firstWave = new Set<string>();

@@ -9,7 +9,7 @@ import { guestOf, rowOf } from '../support/kinds/machines.js';
 import type { Body } from '../support/wire.js';
 import { Changes } from './changes.js';
 import { editionIn, NO_CONTENT, type Edition } from './content.js';
-import { Holds, keptIn } from './holds.js';
+import { Holds, keptIgnoresChanges, keptIn } from './holds.js';
 import { Ledger, slotOf, slotOfObject } from './ledger.js';
 import type { Pass } from './pass.js';
 import type { Policies } from './policies.js';
@@ -147,7 +147,8 @@ export class Referee {
       previous?.given,
       editionSeen,
     ];
-    const isAllowed = allowed.includes(edition) || (pass.policy.ignoreChanges && edition !== NO_CONTENT);
+    const takesAny = pass.policy.ignoreChanges || keptIgnoresChanges(pass);
+    const isAllowed = allowed.includes(edition) || (takesAny && edition !== NO_CONTENT);
     demand(edition !== undefined && isAllowed, 'a machine was created without its content');
     if (!seen) this.#holds.judgeWave(pass, machine, edition, !pass.liveAs(name));
     this.ledger.add(machine, {

@@ -44,10 +44,11 @@ export function isHashOf(
   hash: string | undefined,
   machine: Pick<ManagedMachine, 'keys'>,
 ): boolean {
-  if (hash === desired.hash || hash === desired.content.hash) return true;
+  // The usual case, which spares each machine a keyed hash.
+  if (hash === desired.hash) return true;
   const fingerprint = fingerprintIn(hash);
   const key = fingerprint && findKey(machine, desired, fingerprint);
-  return key !== undefined && hash === opaqueHash(desired.content.hash, key);
+  return hash === opaqueHash(desired.content.hash, key);
 }
 
 /** The machine's hash can be compared with nothing, as after a restore that left out its composed Secret. */

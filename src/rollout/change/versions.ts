@@ -40,7 +40,7 @@ const sharedOptionals = onceFor((entry: Entry) =>
     ...sortedByKey(Object.entries(entry.values ?? {})).map(([value, source]) => ({ source, value })),
   ].flatMap(({ source, value }) => {
     const { namespace, name, key = '', optional } = source.secretRef ?? source.configMapRef ?? {};
-    const mayBeMissing = optional ?? ('default' in source && source.default !== undefined);
+    const mayBeMissing = optional ?? 'default' in source;
     if (!mayBeMissing || source.ignoreChanges || !namespace || !name || name.includes('((')) return [];
     return { prefix: `${source.secretRef ? 'Secret' : 'ConfigMap'}/${namespace}/${name}/${key}`, value };
   }),

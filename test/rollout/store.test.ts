@@ -65,6 +65,29 @@ test.each([
   expect([own.names.has(key), own.provesVersion2, own.successors.size]).toEqual([isOwn, proves, 0]);
 });
 
+test("the XR's tickets are counted for each budget, since a list may not show them yet", () => {
+  const fields = {
+    version: '1',
+    phase: 'Queued',
+    apiVersion: 'v1',
+    kind: 'Server',
+    name: '',
+    uid: '',
+    written: '',
+    settleSeconds: '0',
+  };
+  const ticketOf = (machine: string, budget: string) =>
+    [
+      `userdata-${machine}`,
+      jsonValue(ticketBody({ ...fields, machine, budget }, undefined, placement)),
+    ] as const;
+  const observed = new Map([ticketOf('a', 'one'), ticketOf('b', 'one'), ticketOf('c', 'two')]);
+  expect([...readOwnResources(observed, new Map()).ticketCounts]).toEqual([
+    ['one', 2],
+    ['two', 1],
+  ]);
+});
+
 test('a report that is being deleted counts as gone', () => {
   const going = objectOf('Secret', { record: 'report' }, {}, { deletionTimestamp: 'now' });
   expect(readOwnResources(new Map([['userdata-report', going]]), new Map()).report).toBeUndefined();
@@ -135,6 +158,6 @@ test('a key does not depend on the order of its Secrets, and what it hides looks
   expect([keyFrom(['a']), opaqueDigest('plain', 'key')].map(({ length }) => length)).toEqual([32, 16]);
 });
 
-test("a halt's time may end in a line break, as a file's does", () => {
-  expect(readHalt(jsonValue({ data: { until: '2026-01-05T12:00:00Z\n' } })).until).toBe(NOW);
+test("a halt's time may have an offset, and end in a line break as a file's does", () => {
+  expect(readHalt(jsonValue({ data: { until: '2026-01-05T13:00:00+01:00\n' } })).until).toBe(NOW);
 });

@@ -155,3 +155,50 @@
   steps:
   - {}
   - {delete: secret, then: {createdSecrets: 1, current: UpToDate}}
+
+- name: a write that moves a machine to another Secret is pinned, even where it needs no announcement
+  input: {kinds: [{group: example.org, kind: Crate, fieldPath: spec.secret, delivery: SecretName, secretKey: value, onWrite: Harmless}]}
+  machines: {server: {apiVersion: example.org/v1, kind: Crate, spec: {}}}
+  steps:
+  - {put: {Secret boot: A}, then: {pinned: [server]}}
+  - {delete: secret, reconciles: 1, then: {pinned: [], createdSecrets: 1}}
+
+- name: a machine whose content has all gone is replaced without a Secret
+  xr: {spec: {userdataSecretRef: {name: boot, optional: true}}}
+  input: *replace
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: null}
+  - {approve: true, then: {happened: [-server, +server]}}
+
+- name: the prepared Secret makes room for a correction only if its machine is gone and the XR is not synced
+  input: {machines: [{onChange: Replace, hooks: {drain: {manifest: {apiVersion: batch/v1, kind: Job}}}}]}
+  machines: {server: {is: ORC}, other: {apiVersion: v1, kind: ConfigMap}}
+  steps:
+  - {put: {Secret boot: A}, jobs: {drain: Hang}}
+  - put: {Secret boot: B}
+  - invalid: [other]
+  - {put: {Secret boot: C}, reconciles: 1, then: {secrets: [team-a, team-a, team-a]}}
+  - invalid: []
+  - {open: drain, seconds: 15, until: Deleting}
+  - {vanish: dying, put: {Secret boot: D}, reconciles: 1, then: {createdSecrets: 1, secrets: [team-a, team-a, team-a]}}
+  - {invalid: [other], put: {Secret boot: E}, reconciles: 1}
+  - {put: {Secret boot: F}, reconciles: 1, then: {createdSecrets: 1, secrets: [team-a, team-a, team-a, team-a]}}
+
+- name: a live machine forgets an earlier key too
+  input: {machines: [{onChange: Reinstall, settle: 0s}]}
+  machines: {server: {is: Metal3, spec: {online: true, image: {url: 'https://images.example.org/a.qcow2'}}}}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: null}
+  - {put: {Secret boot: B}, then: *one-key}
+
+- name: a Secret serves only a machine whose channels it has exactly
+  xr: {}
+  input: {machines: [{userData: [{inline: A}], networkData: [{secretRef: {name: net, key: userdata, optional: true}}]}]}
+  machines: {server: {is: Metal3}}
+  steps:
+  - put: {Secret net: '{"links": [], "networks": []}'}
+  - {put: {Secret net: '{"networks": [], "links": []}'}, vanish: server, then: {createdSecrets: 1}}
+  - {put: {Secret net: null}, vanish: server, then: {createdSecrets: 1}}

@@ -268,3 +268,10 @@
   - machines: *two
   - {approve: true, state: {new: {written: null}}, patch: {new: {metadata: {annotations: {userdata.fn.crossplane.io/hash: null}}}}}
   - {machines: {<<: *two, third: {is: InstanceV2}}, then: {contains: {third: old third}}}
+
+- name: a part that is a file is kept with its path
+  xr: {}
+  input: {machines: [{approval: Manual, userData: [{secretRef: {name: boot}, file: {path: /etc/motd}}]}]}
+  steps:
+  - put: {Secret boot: old}
+  - {put: {Secret boot: new}, machines: *two, then: {contains: {new: /etc/motd}, machines: {new: {outdated: true}}}}

@@ -68,7 +68,7 @@ export function planSecrets(
 
   const keys = keysInUse(machine, context);
   const released: string[] = [];
-  let inFlux = false;
+  let inFlux = action.type === 'Write' && secrets.length > 0;
   for (const secret of secrets) {
     const { object, address } = secret;
     const isReferred = referred.includes(address.name);

@@ -3,6 +3,7 @@ import { expect } from '@jest/globals';
 import { isAttachment } from '../fake-cluster/attachments.js';
 import type { JobOutcome } from '../fake-cluster/jobs.js';
 import { resourceName } from '../fake-cluster/objects.js';
+import type { Version } from '../fake-cluster/pipeline.js';
 import { cloudIdOf } from '../fake-cluster/providers.js';
 import { conditionOf, GROUP, stepOf } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
@@ -40,6 +41,9 @@ export const CLUSTER_ACTIONS = {
   /** From now on, Crossplane answers no requirement that has this text in its name. Null ends that. */
   unanswered(stage: Stage, text: string | null) {
     stage.unanswered = text;
+  },
+  crossplane({ world }: Stage, version: Version) {
+    world.crossplane.engine.version = version;
   },
   /** Creates any object as it is given. */
   apply({ world }: Stage, object: Body) {

@@ -202,3 +202,34 @@
   - put: {Secret net: '{"links": [], "networks": []}'}
   - {put: {Secret net: '{"networks": [], "links": []}'}, vanish: server, then: {createdSecrets: 1}}
   - {put: {Secret net: null}, vanish: server, then: {createdSecrets: 1}}
+
+- name: a successor that has just taken over does not release the old machine's Secret
+  input: {machines: [{onChange: Replace, strategy: CreateFirst, settle: 0s}]}
+  machines: {server: {is: Azure LinuxVirtualMachine, spec: {forProvider: {networkInterfaceIds: null}}}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Starting, then: {state: {server: {released: null}}}}
+
+- name: a lost Secret is not reported in the response that gives its machine another
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, reconciles: 1}
+  - {delete: secret, reconciles: 1, then: {current: ReinstallRequired, machines: {server: {has: B}}}}
+
+- name: a Secret in an Object follows its machine to another ProviderConfig, and stays while that machine leaves
+  xr: {spec: {userdata: A}}
+  machines: {server: &wrapped {is: ORC, wrapped: true, metadata: {namespace: machines}}}
+  steps:
+  - {}
+  - {machines: {server: {<<: *wrapped, providerConfig: other}}, then: {secret: {spec: {providerConfigRef: {name: other}}}}}
+  - {machines: {}, reconciles: 1, then: {secret: {metadata: {annotations: {userdata.fn.crossplane.io/machine: server}}}}}
+
+- name: after a downgrade to 1.20, a lost Secret is reported, since composing it would fail the XR
+  scope: Claimed
+  xr: {spec: {userdata: A}}
+  machines: {server: {is: jet}}
+  steps:
+  - {}
+  - {delete: secret, crossplane: '1.20', then: {says: is gone}}

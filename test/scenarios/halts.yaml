@@ -312,3 +312,12 @@
   - {focus: b, xr: *paused, put: {ConfigMap platform/boot: X}}
   - {focus: a, xr: *paused}
   - {focus: b, xr: *resumed, put: {ConfigMap platform/boot: B, Secret b/boot: C}, then: {current: Halted}}
+
+- name: on 1.20 no ConfigMap without the switch's label is fetched
+  crossplane: '1.20'
+  scope: Claimed
+  xr: {spec: {userdata: A}}
+  machines: {template: {is: LaunchTemplate}}
+  steps:
+  - put: {ConfigMap crossplane-system/userdata-halt: {}}
+  - {xr: {spec: {userdata: B}}, then: {machines: {template: {has: B}}}}

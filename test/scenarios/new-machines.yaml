@@ -275,3 +275,10 @@
   steps:
   - put: {Secret boot: old}
   - {put: {Secret boot: new}, machines: *two, then: {contains: {new: /etc/motd}, machines: {new: {outdated: true}}}}
+
+- name: an optional source that appears reaches a new machine only once it is approved
+  xr: {}
+  input: {machines: [{approval: Manual, userData: [{inline: A}, {secretRef: {namespace: platform, name: extra, optional: true}}]}]}
+  steps:
+  - {}
+  - {put: {Secret platform/extra: B}, machines: *two, then: {machines: {new: {runs: A}}}}

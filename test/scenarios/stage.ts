@@ -139,7 +139,7 @@ function isWanted({ whileObserved, whileReady }: Body, observed: Record<string, 
 }
 
 function resourceOf(given: Body, scope: string, observed: Record<string, Body>): Body {
-  const { is, wrapped, attachedTo, addressOf, withIdOf, ...rest } = given;
+  const { is, wrapped, providerConfig, attachedTo, addressOf, withIdOf, ...rest } = given;
   const fields = merge(rest, undefined, { whileObserved: null, whileReady: null });
   if (withIdOf)
     return merge(fields, undefined, {
@@ -156,5 +156,11 @@ function resourceOf(given: Body, scope: string, observed: Record<string, Body>):
     ([, it]) => (it === 'Namespaced') === (scope === 'Namespaced'),
   );
   const machine = merge(machineOf(row, fields.apiVersion ?? fitting?.[0]), undefined, fields);
-  return wrapped ? inObject(machine) : machine;
+  return wrapped
+    ? merge(
+        inObject(machine),
+        undefined,
+        providerConfig && { spec: { providerConfigRef: { name: providerConfig } } },
+      )
+    : machine;
 }

@@ -64,7 +64,7 @@ export function planSecrets(
     // So can the old machine under CreateFirst, until it is gone.
     (ticket !== undefined && (ticket.successor !== undefined || hasLeftover(ticket, context)));
   // While the desired content is unknown, so is which Secrets will be needed.
-  const mayRetire = action.type !== 'Omit' && !annotations.unreadable && desired.status === 'Resolved';
+  const mayRetire = desired.status === 'Resolved';
 
   const keys = keysInUse(machine, context);
   const released: string[] = [];
@@ -121,13 +121,13 @@ function keysInUse(machine: ManagedMachine, context: ReconcileContext): readonly
  */
 function standsInTheWay(
   secret: ObservedSecret,
-  { name, observed, displaced, desired }: ManagedMachine,
+  { name, observed, displaced }: ManagedMachine,
   choice: SecretChoice | undefined,
   context: ReconcileContext,
 ): boolean {
   if (observed || displaced || !choice?.body || isSynced(context.composite)) return false;
   const isPrepared = secret.address.name === admittedTicket(context.own, name)?.secretName;
-  return isPrepared && !secret.used && desired.status === 'Resolved' && secret.hash !== desired.content.hash;
+  return isPrepared && !secret.used;
 }
 
 /** A deleted Secret can be composed again as long as the sources give the content that it held. */

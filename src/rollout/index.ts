@@ -67,11 +67,11 @@ export function rollOut(machines: readonly ManagedMachine[], context: ReconcileC
     hasTickets: tickets.length + observedTickets.length > 0,
     ticketsChange:
       observedTickets.some(({ key }) => !bodies.has(key)) ||
-      tickets.some((it) => placeOf(it) !== placeOf(context.own.tickets.get(it.machine)?.ticket)),
+      tickets.some((it) => positionOf(it) !== positionOf(context.own.tickets.get(it.machine)?.ticket)),
   };
 }
 
-const placeOf = (ticket: Ticket | undefined) => ticket && `${ticket.phase} ${ticket.state ?? ''}`;
+const positionOf = (ticket: Ticket | undefined) => ticket && `${ticket.phase} ${ticket.state ?? ''}`;
 
 function* ticketBodies(
   tickets: readonly Ticket[],

@@ -218,3 +218,14 @@
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Preparing}
   - {forget: ticket, reconciles: 1, then: {tickets: [a Admitted]}}
+
+- name: a machine that waits for an entry and is deleted by hand excuses no other that is down
+  input:
+    machines:
+    - {match: {names: [server]}, name: first, onChange: Replace}
+    - {match: {names: [a]}, after: [first], onChange: Replace}
+    - {}
+  machines: {a: {is: InstanceV2}, c: {is: InstanceV2}, server: {is: InstanceV2}}
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {c: *down}, delete: a, put: {Secret boot: B}, reconciles: 1, then: {tickets: []}}

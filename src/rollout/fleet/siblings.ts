@@ -32,6 +32,7 @@ export class Siblings {
   }
 
   markDown(machine: ManagedMachine): void {
+    if (this.isDown(machine)) return;
     this.#down.add(machine);
     if (!this.own.tickets.has(machine.name) && this.earlierEntry(machine.entry)) this.#downBehindOthers++;
   }

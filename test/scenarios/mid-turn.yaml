@@ -186,3 +186,11 @@
   - put: {Secret boot: A}
   - put: {Secret boot: B}
   - {forget: ticket, state: {server: {changing: null}}, reconciles: 1, then: {pinned: [server], pinsTicket: true}}
+
+- name: an attachment goes before the new machine is created, however soon the old one went
+  input: *replace
+  machines: *attached
+  steps:
+  - put: {Secret boot: A}
+  - {delete: server, reconciles: 1}
+  - {vanish: dying, reconciles: 1, then: {happened: [-disk, +server]}}

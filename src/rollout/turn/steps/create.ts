@@ -36,7 +36,8 @@ function awaitingDeletion({ machine, ticket, context }: Turn): Pending {
 /** The successor of a deleted machine needs approval for a lost optional part, as the machine would have. */
 function creating({ machine: { desired, entry }, ticket, context }: Turn): Pending {
   const record = { begun: 'true', readySince: undefined, goneSince: undefined } as const;
-  const pending = { ...inState('Creating'), record };
+  // An attachment that has outlasted the old machine could bind to the new one, and would then be taken from it.
+  const pending = { ...inState('Creating'), record, effects: { detaches: true } };
   if (desired.status !== 'Resolved' || !desired.presence.lostAnyOf(ticket.had ?? [])) return pending;
   const approval = approvalFor({ installed: ticket.hash, desired }, entry, context.composite);
   if (approval.granted) return { ...pending, approval };

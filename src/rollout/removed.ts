@@ -3,7 +3,7 @@ import { controls } from '../model/composite.js';
 import { asLastApplied } from '../model/last-applied.js';
 import { createdAt, isTerminating } from '../model/object.js';
 import type { Data, Value } from '../model/value.js';
-import { isAnnotated } from './store/annotations.js';
+import { isAnnotated, readAnnotations } from './store/annotations.js';
 import type { ReconcileContext } from './machine.js';
 import type { MachineResult } from './result.js';
 import { keptSecretBody } from './secrets/manifest.js';
@@ -33,7 +33,9 @@ export function planRemoved(results: readonly MachineResult[], context: Reconcil
   const composed = new Map<string, Data>();
 
   for (const [name, object] of dependants(results, context)) {
-    composed.set(name, asLastApplied(object, { pin: own.tickets.has(name) }));
+    // A machine that was changing may have new content by now: see `pinning.ts`.
+    const pin = own.tickets.has(name) || readAnnotations(object).state?.changing === true;
+    composed.set(name, asLastApplied(object, { pin }));
     if (isAnnotated(object)) statuses.push({ name, status: { state: 'Kept' } });
   }
   for (const [name, { ticket }] of own.tickets) {

@@ -1,7 +1,7 @@
 import { Memo } from '../model/memo.js';
 import { OMIT, type MachineAction } from './change/action.js';
 import type { Planned } from './change/plan.js';
-import { ownFailure } from './fleet/failures.js';
+import { failuresOfRemoved, ownFailure } from './fleet/failures.js';
 import { firstClosedGate, whyHeld, type Candidate } from './fleet/gates.js';
 import { queueForTurn } from './fleet/queue.js';
 import { Siblings } from './fleet/siblings.js';
@@ -32,7 +32,7 @@ export function schedule(planned: readonly Planned[], context: ReconcileContext)
   const siblings = () => once.get('siblings', () => new Siblings(planned, context.own));
   const groups = groupsOf(planned, context);
   const grouped = new Map(groups.flatMap((group) => group.map((it) => [it, { group, groups }] as const)));
-  const failures: ReturnType<typeof ownFailure>[] = [];
+  const failures = failuresOfRemoved(planned, context);
   const joined = new Map<string, number>();
 
   // Turns that are under way come first, since one may have just failed. Unready machines follow, and then the rest.

@@ -284,3 +284,8 @@
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Queued}
   - {delete: server, reconciles: 1, then: {tickets: [], recreations: [/^userdata-recreation-server-/]}}
+
+- name: a machine that is kept is pinned if it was changing, so that a stale view cannot put its old content back
+  steps:
+  - put: {Secret boot: A}
+  - {state: {server: {changing: true}}, machines: {new: *server}, reconciles: 1, then: {pinned: [server]}}

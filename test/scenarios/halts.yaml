@@ -321,3 +321,12 @@
   steps:
   - put: {ConfigMap crossplane-system/userdata-halt: {}}
   - {xr: {spec: {userdata: B}}, then: {machines: {template: {has: B}}}}
+
+- name: a failed turn halts the XR's other machines until it ends, though its machine has left the Composition
+  xr: {}
+  input: {machines: [{<<: *entry, match: {names: [a]}, approval: Manual}, *entry]}
+  machines: *two
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: X}
+  - {approve: true, machines: {a: {is: InstanceV2}}, then: {says: the same change has failed on b, machines: {a: {runs: A}}}}

@@ -56,6 +56,16 @@ export function ownFailure({ machine }: Planned, ticket: Ticket, { composite, ow
   return { uid, name, budget: ticket.budget, change: ticket.change, contents };
 }
 
+/** A failed turn halts its change until it ends, even once its machine has left the Composition. */
+export function failuresOfRemoved(planned: readonly Planned[], { own }: ReconcileContext) {
+  const managed = new Set(planned.map(({ machine }) => machine.name));
+  return [...own.tickets].flatMap(([name, { object, ticket }]): ReturnType<typeof ownFailure>[] =>
+    ticket?.failed && !managed.has(name)
+      ? [{ uid: uidOf(object), name, budget: ticket.budget, change: ticket.change, contents: undefined }]
+      : [],
+  );
+}
+
 /** In doubt, it is the same change. */
 function isSame({ change, contents }: Failure, marks: readonly string[], brings: readonly string[]): boolean {
   if (!change?.length || marks.length === 0 || marks.some((it) => change.includes(it))) return true;

@@ -1,3 +1,9 @@
+/** Works something out when it is first asked for, which may be never. */
+export function once<Result>(work: () => Result): () => Result {
+  let done: { result: Result } | undefined;
+  return () => (done ??= { result: work() }).result;
+}
+
 /** Works something out once for each object, such as the XR of one request, and forgets it with that object. */
 export function onceFor<Key extends object, Result>(work: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();

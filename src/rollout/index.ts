@@ -82,7 +82,7 @@ function* ticketBodies(
     const found = unclaimed.get(ticket.machine);
     // A recreation takes over from a ticket that is only in the queue, and is another object.
     const observed = found?.ticket?.budget === ticket.budget ? found : undefined;
-    if (observed) unclaimed.delete(ticket.machine);
+    unclaimed.delete(ticket.machine);
     yield [
       observed?.key ?? ticketAddress(ticket, context).name,
       ticketBody(ticket, observed?.object, context),

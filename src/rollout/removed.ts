@@ -2,6 +2,7 @@ import { DEFAULT_ENTRY } from '../input/match.js';
 import { controls } from '../model/composite.js';
 import { asLastApplied } from '../model/last-applied.js';
 import { createdAt, isTerminating } from '../model/object.js';
+import { once } from '../model/once.js';
 import type { Data, Value } from '../model/value.js';
 import { isAnnotated, readAnnotations } from './store/annotations.js';
 import type { ReconcileContext } from './machine.js';
@@ -70,26 +71,26 @@ function dependants(
   results: readonly MachineResult[],
   { others, observed, desired, own, now }: ReconcileContext,
 ): [string, Value][] {
-  const unwanted = [...others].filter(([name, object]) => !desired.has(name) && !isTerminating(object));
-  // Most reconciles have none, and so need not read every machine's status.
-  if (unwanted.length === 0) return [];
   const omitted = new Set(results.flatMap((it) => it.omitted));
-  const kept = unwanted.filter(([name]) => !omitted.has(name));
   const isAway = ({ machine: { name, live, annotations } }: MachineResult) =>
     !live ||
     !observed.has(name) ||
     annotations.state?.importing === true ||
     admittedTicket(own, name) !== undefined;
-  if (results.some(isAway)) return kept;
-
   // A machine that went between two reconciles has no ticket, and shows only as one that has yet to come up.
   const isComingUp = ({ machine }: MachineResult) => {
     const { live, kind, entry } = machine;
     if (!live || isReady(machine, live)) return false;
     return now - createdAt(live) <= entry.deadline || (kind.cloudIdOf !== undefined && !kind.cloudIdOf(live));
   };
-  // A renamed machine may hold an address or a port that the new one needs to come up.
-  return results.some(isComingUp) ? kept.filter(([, object]) => !isAnnotated(object)) : [];
+  const oneIsAway = once(() => results.some(isAway));
+  const oneIsComingUp = once(() => results.some(isComingUp));
+  return (
+    [...others]
+      .filter(([name, object]) => !desired.has(name) && !omitted.has(name) && !isTerminating(object))
+      // A renamed machine may hold an address or a port that the new one needs to come up.
+      .filter(([, object]) => oneIsAway() || (oneIsComingUp() && !isAnnotated(object)))
+  );
 }
 
 /** A removed machine's turn ends `settle` after its object is gone. Undefined drops the ticket. */

@@ -1,4 +1,4 @@
-import { Memo } from '../model/memo.js';
+import { once } from '../model/once.js';
 import { OMIT, type MachineAction } from './change/action.js';
 import type { Planned } from './change/plan.js';
 import { failuresOfRemoved, ownFailure } from './fleet/failures.js';
@@ -28,8 +28,7 @@ export interface Scheduled extends Planned {
 /** Moves the turns of one XR's machines on by one step. */
 export function schedule(planned: readonly Planned[], context: ReconcileContext): Scheduled[] {
   // Most reconciles have no turn to give, and so need not know how the machines are.
-  const once = new Memo<'siblings', Siblings>();
-  const siblings = () => once.get('siblings', () => new Siblings(planned, context.own));
+  const siblings = once(() => new Siblings(planned, context.own));
   const groups = groupsOf(planned, context);
   const grouped = new Map(groups.flatMap((group) => group.map((it) => [it, { group, groups }] as const)));
   const failures = failuresOfRemoved(planned, context);

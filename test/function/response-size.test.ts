@@ -3,6 +3,7 @@ import { expect, test } from '@jest/globals';
 import { callDirectly } from '../fake-cluster/calls.js';
 import { conditionOf, World } from '../fake-cluster/world.js';
 import { kindRow, machineOf } from '../support/kinds/machines.js';
+import { requestOf, secretOf } from './requests.js';
 
 const KB = 1000;
 
@@ -49,4 +50,15 @@ test('a rollout that comes close to the limit goes ahead', async () => {
     changed: 1,
   });
   expect(await change('KubeVirt', 5, 'Update', 300 * KB, 300 * KB)).toMatchObject({ changed: 5 });
+});
+
+test('content that no response could hold is refused before a response is put together', () => {
+  const machine = machineOf(kindRow('KubeVirt'));
+  const request = requestOf({
+    input: { machines: [{ format: 'Opaque' }] },
+    spec: { userdataSecretRef: { name: 'boot' } },
+    machines: Object.fromEntries(Array.from({ length: 5 }, (_, n) => [`m${n}`, machine])),
+    secrets: [secretOf('boot', '#'.repeat(900 * KB))],
+  });
+  expect(() => callDirectly(request, 0)).toThrow('past the limit of 4 MiB');
 });

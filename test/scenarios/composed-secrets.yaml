@@ -233,3 +233,26 @@
   steps:
   - {}
   - {delete: secret, crossplane: '1.20', then: {says: is gone}}
+
+- name: a rebuilt machine gets the Secret that it had, if one with a newer token is refused
+  xr: {}
+  input: *token
+  machines: *orc
+  steps:
+  - put: {Secret boot: A, Secret token: "#!/bin/sh\none"}
+  - {annotate: {rebuild: server=kernel}, until: Deleting}
+  - {put: {Secret token: "#!/bin/sh\ntwo"}, invalidKind: Secret, then: {machines: {server: {created: 2}}, contains: {server: one}}}
+
+- name: a key that a policy has added to its Secret does not hold up a rebuild
+  input: *replace
+  machines: *orc
+  steps:
+  - put: {Secret boot: A}
+  - {patch: {secret: {data: {owner: b3Bz}}}, annotate: {rebuild: server=kernel}, then: {happened: [-server, +server]}}
+
+- name: a Secret whose content came from no Secret lists no key
+  xr: {spec: {userdata: A}}
+  machines: *orc
+  steps:
+  - {reconciles: 1, then: &no-key {secret: {metadata: {annotations: {userdata.fn.crossplane.io/keys: null}}}}}
+  - then: *no-key

@@ -99,3 +99,15 @@
     step: true
     unanswered: theirs
     then: {current: SourceUnavailable, says: until Crossplane fetches}
+
+- name: a kind that is no provider's has no management policies, so an external name makes no import of it
+  machines: {server: {is: KubeVirt, metadata: {annotations: {crossplane.io/external-name: web}}}}
+  steps:
+  - {put: {Secret boot: A}, reconciles: 1, then: {current: UpToDate, machines: {server: {has: A}}}}
+
+- name: a machine is not adopted for the bytes in a field that its provider passes over for another
+  xr: {}
+  machines: {server: {is: AWS Instance, spec: {forProvider: {userData: other, userDataBase64: IyEvYmluL3NoCnRydWUK}}}}
+  steps:
+  - {step: false}
+  - {step: true, xr: {spec: {userdata: "#!/bin/sh\ntrue\n"}}, machines: {server: {is: AWS Instance}}, then: {machines: {server: {stamped: false}}}}

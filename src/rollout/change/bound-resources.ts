@@ -3,7 +3,7 @@
 import { manifestOf, type Kind } from '../../kinds/index.js';
 import { globMatcher } from '../../model/glob.js';
 import { withEdits } from '../../model/json-value.js';
-import { onceFor } from '../../model/once.js';
+import { once, onceFor } from '../../model/once.js';
 import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
 import {
   annotationOf,
@@ -20,7 +20,6 @@ import { Mentions } from './mentions.js';
 const indexesOf = onceFor(({ desired, observed, others, isMachine }: ReconcileContext) => {
   const names = [...desired.keys()];
   const matches = new Map<string, string[]>();
-  let everything: Mentions | undefined;
   return {
     attachments: onceFor(
       (kind: Kind) => new Mentions([...others].filter(([, it]) => kind.isAttachment?.(it))),
@@ -34,7 +33,7 @@ const indexesOf = onceFor(({ desired, observed, others, isMachine }: ReconcileCo
       const objects = new Set([...observed.values()].map(nameOf));
       return selections.filter(({ name }) => !objects.has(name));
     }),
-    everything: () => (everything ??= new Mentions([...others].filter(([, it]) => !isMachine(it)))),
+    everything: once(() => new Mentions([...others].filter(([, it]) => !isMachine(it)))),
     matching(pattern: string): string[] {
       const candidates = pattern.includes('*') ? names : [pattern];
       const isAttachable = (name: string) => {
@@ -115,8 +114,8 @@ export function leftBehind(machine: ManagedMachine, context: ReconcileContext): 
   const isId = (text: string) => `/${text}`.endsWith(`/${id}`) || (text.includes('/') && id.endsWith(text));
   const mentions = indexesOf(context).everything().of(id);
   const names = new Set(mentions.filter(({ text }) => isId(text.toLowerCase())).map(({ key }) => key));
-  if (names.size > 0) for (const name of attachmentsOf(machine, context)) names.delete(name);
-  return [...names].sort();
+  const madeAgain = once(() => new Set(attachmentsOf(machine, context)));
+  return [...names].filter((name) => !madeAgain().has(name)).sort();
 }
 
 /** A pattern that matches nothing was probably meant for a resource that would now be left behind. */

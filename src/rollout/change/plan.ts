@@ -48,7 +48,8 @@ export interface Change extends Pick<Changes, 'names' | 'edited'> {
 
 export interface Disruption {
   readonly act: Act;
-  readonly action: MachineAction;
+  /** For a method that writes to the machine: the action that does. */
+  readonly write: () => Extract<MachineAction, { type: 'Write' }>;
 }
 
 export interface Planned {
@@ -207,8 +208,8 @@ function planTurn(known: LiveMachine, act: Act, held: MachineAction): MachinePla
   const cause =
     whyBlocked(machine, live, act) ?? whyNotCreateFirst(machine, live) ?? whyNotDetachable(machine, context);
   if (cause) return { action: held, status: { state: 'Blocked', cause } };
-  const action = act === 'Delete' ? OMIT : rewrite(known, held, act);
-  return { action: held, status: { state: 'Due' }, unchanged: held, disruption: { act, action } };
+  const write = () => rewrite(known, held, act);
+  return { action: held, status: { state: 'Due' }, unchanged: held, disruption: { act, write } };
 }
 
 /** A write that disrupts nothing, and so needs no turn. */

@@ -7,9 +7,9 @@ import { annotationOf } from '../../model/object.js';
 /** The items of a `rebuild` annotation, such as `worker-2=kernel,server-*=2026-12-26`. Others are skipped. */
 export function parseRebuild(annotation: string): { pattern: string; text: string }[] {
   return annotation.split(',').flatMap((item) => {
-    const equals = item.indexOf('=');
-    const [pattern, text] = [item.slice(0, equals).trim(), item.slice(equals + 1).trim()];
-    return equals >= 0 && pattern && text ? [{ pattern, text }] : [];
+    const [name = '', ...rest] = item.split('=');
+    const [pattern, text] = [name.trim(), rest.join('=').trim()];
+    return pattern && text ? [{ pattern, text }] : [];
   });
 }
 

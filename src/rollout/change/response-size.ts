@@ -1,5 +1,6 @@
 import { CHANNELS } from '../../model/channel.js';
 import { MAX_RESPONSE_BYTES } from '../../model/limits.js';
+import { once } from '../../model/once.js';
 import type { Value } from '../../model/value.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
 import type { Planned } from './plan.js';
@@ -16,20 +17,12 @@ const PER_TURN = 2000;
  * deleted, and every response that creates it again would then be refused.
  */
 export function blockIfTooLarge(planned: readonly Planned[], context: ReconcileContext): readonly Planned[] {
-  if (!planned.some(({ plan }) => plan.unchanged)) return planned;
-  const bytes = largestResponse(planned, context) + (context.own.kept?.at(['data']).size() ?? 0);
-  if (bytes <= MAX_RESPONSE_BYTES) return planned;
-  return planned.map(({ machine, plan }) => ({
-    machine,
-    plan: plan.unchanged
-      ? {
-          action: plan.unchanged,
-          status: { state: 'TooLarge', bytes },
-          changed: plan.changed ?? [],
-          change: plan.change,
-        }
-      : plan,
-  }));
+  const bytes = once(() => largestResponse(planned, context) + (context.own.kept?.at(['data']).size() ?? 0));
+  return planned.map((it) => {
+    const { unchanged: action, changed, change } = it.plan;
+    if (!action || bytes() <= MAX_RESPONSE_BYTES) return it;
+    return { ...it, plan: { action, status: { state: 'TooLarge', bytes: bytes() }, changed, change } };
+  });
 }
 
 export function largestResponse(planned: readonly Planned[], context: ReconcileContext): number {

@@ -17,7 +17,7 @@ export interface SourceVersion {
   /** Stays the same when it is edited. It is undefined where no other XR can have the same source. */
   readonly id: string | undefined;
   readonly digest: string;
-  readonly isSecret: boolean;
+  readonly isSecret?: boolean;
 }
 
 export const INPUT = 'input';
@@ -74,9 +74,9 @@ export const versionsOf = onceFor(({ content, origins, composition }: DesiredCon
     versions.push({ name, role, id: sharedId(origin), digest: found, isSecret: isSecret(origin) });
   }
   for (const [id, exists] of composition.optional)
-    versions.push({ name: id, role: 'Presence', id, digest: String(exists), isSecret: false });
+    versions.push({ name: id, role: 'Presence', id, digest: String(exists) });
   const ofComposition = (name: string, version: string) =>
-    ({ name, role: 'Composition', id: name, digest: version, isSecret: false }) as const;
+    ({ name, role: 'Composition', id: name, digest: version }) as const;
   versions.push(ofComposition(INPUT, composition.entry));
   // What an earlier step writes into a machine may differ for each XR, but an edit to that step reaches them all.
   if (origins.some((it) => it.kind === 'Machine' && it.part !== undefined && !it.ignoreChanges))

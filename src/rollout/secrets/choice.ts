@@ -26,6 +26,8 @@ const REQUIRES_VERSION_2 = new Problem(
 );
 const NOT_THERE_YET = new Problem('Pending', 'it waits for its composed Secret to exist.');
 
+const unusable = (problem: Problem | undefined) => ({ exists: false, problem });
+
 export function chooseSecret(machine: ManagedMachine, context: ReconcileContext): SecretChoice {
   const { desired, observed, kind } = machine;
   if (!kind.secretKeys || desired.status !== 'Resolved') return { exists: true };
@@ -35,7 +37,7 @@ export function chooseSecret(machine: ManagedMachine, context: ReconcileContext)
   const ticket = admittedTicket(context.own, machine.name);
   const secretNamespace = (observed ? undefined : ticket?.secretNamespace) ?? context.secretNamespace;
   const fresh = freshSecret(machine, desired, { ...context, secretNamespace });
-  if (fresh instanceof Problem) return { exists: false, problem: fresh };
+  if (fresh instanceof Problem) return unusable(fresh);
 
   // Accepting a Secret with the same hash keeps a fast-rotating token from causing a new Secret in every
   // reconcile. The token in the prepared one may have expired during the drain, so a deleted machine's
@@ -55,15 +57,14 @@ export function chooseSecret(machine: ManagedMachine, context: ReconcileContext)
     secrets.find(isAsGood);
   const mustExist =
     (kind.needsSecretFirst === true || ticket?.secretName !== undefined) && !context.composite.local;
-  const missing = { exists: false, problem: mustExist ? NOT_THERE_YET : undefined };
+  const missing = unusable(mustExist ? NOT_THERE_YET : undefined);
 
   if (existing === undefined) {
-    if (!kind.wrapper && !context.composesNamespaced()) return { exists: false, problem: REQUIRES_VERSION_2 };
+    if (!kind.wrapper && !context.composesNamespaced()) return unusable(REQUIRES_VERSION_2);
     return { ...missing, address: fresh.address, body: fresh.body(fresh.address) };
   }
   // A Secret that has been released is dropped first, and then composed again.
-  if (isReleased(existing.object, machine) && existing.address.name !== machine.annotations.state?.secret)
-    return { exists: false, problem: NOT_THERE_YET };
+  if (isReleased(existing.object, machine)) return unusable(NOT_THERE_YET);
   const exists = !isTerminating(existing.object) && (kind.wrapper?.applied(existing.object) ?? true);
   return { ...(exists ? { exists } : missing), address: existing.address };
 }

@@ -68,7 +68,7 @@ export function planSecrets(
 
   const keys = keysInUse(machine, context);
   const released: string[] = [];
-  let inFlux = action.type === 'Write' && secrets.length > 0;
+  let inFlux = action.type === 'Write';
   for (const secret of secrets) {
     const { object, address } = secret;
     const isReferred = referred.includes(address.name);
@@ -112,7 +112,7 @@ function keysInUse(machine: ManagedMachine, context: ReconcileContext): readonly
   const earlier = keys.filter(
     (key) => key !== desired.key && (!live || fingerprints.includes(fingerprintOf(key))),
   );
-  return [...earlier, ...(desired.key ? [desired.key] : [])].sort();
+  return desired.key ? [...earlier, desired.key] : earlier;
 }
 
 /**

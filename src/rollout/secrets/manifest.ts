@@ -50,7 +50,7 @@ export function freshSecret(
       data.keys().length === entries.length &&
       encoded().every(([name, text]) => data.at([name]).text() === text),
     body(address) {
-      const keys = [...new Set([...machine.keys, ...(key ? [key] : [])])].sort();
+      const keys = key ? [...machine.keys.filter((it) => it !== key), key] : machine.keys;
       const annotations = secretAnnotations({ machine: machine.name, hash: content.hash, keys });
       return secretBody(address, Object.fromEntries(encoded()), annotations, machine);
     },

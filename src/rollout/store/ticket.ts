@@ -134,7 +134,7 @@ export function readTicket(key: string, object: Value): ObservedTicket {
   const ticket = { ...data, budget: labelOf(object, BUDGET_LABEL) };
   if (ticket.budget === undefined) return { key, object, ticket };
   // A stale apply or a restore can bring back a deleted ticket. Its turn may have gone to another machine by now.
-  const revived = ticket.phase !== 'Queued' && ticket.ticketUid !== uidOf(object);
+  const revived = ticket.ticketUid !== uidOf(object);
   return {
     key,
     object,

@@ -5,10 +5,9 @@ import { inState, type Step } from '../step.js';
 export const write: Step = {
   states: () => ['Writing'],
   pending({ plan, ticket }) {
-    const action = plan.disruption?.action;
+    const action = plan.disruption?.write();
     // While the new Secret is missing, a wiped machine stays so: its image would provision the old content.
-    const machine =
-      action?.type === 'Write' ? { ...action, fallback: withoutImage(action.fallback) } : action;
+    const machine = action && { ...action, fallback: withoutImage(action.fallback) };
     return {
       ...inState('Writing'),
       record: unsettled(ticket),

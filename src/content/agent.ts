@@ -26,10 +26,14 @@ function agentOfOpaque(body: Uint8Array): Agent {
   return detectType(text) !== undefined || mentionsMime(body) ? 'cloud-init' : 'Unknown';
 }
 
-/** Whether cloud-init may restart the guest. Text that is not parsed counts if it names such a setting. */
+/** Whether cloud-init may restart the guest. A cloud-config that is not parsed counts if it has such a key. */
 export function mayReboot(sources: readonly CheckedSource[]): boolean {
-  const namesReboot = (body: Uint8Array) =>
-    ['power_state', '_reboot_if_required'].some((name) => asBuffer(body).includes(name));
+  const namesReboot = (body: Uint8Array) => {
+    const text = asBuffer(body).toString('latin1');
+    return (
+      text.includes('#cloud-config') && /^(?:power_state|(?:package|apt)_reboot_if_required) ?:/m.test(text)
+    );
+  };
   const reboots = ({ config, body }: Part) => {
     if (!config) return namesReboot(body);
     const isOn = (node: YamlNode | undefined) =>

@@ -14,8 +14,6 @@ import type { Condition, Result } from './protocol.js';
 import { summarise, type Line } from './summary.js';
 
 const NO_MACHINES = 'No machine takes user data.';
-const FALSE_PASS =
-  'its user data may restart it, and cloud-init then forgets what has failed, so hooks.verify.cloudInit could pass it wrongly. Remove power_state and package_reboot_if_required.';
 const KEEPS_TOO_MUCH =
   'The sources are too large to keep a copy of (1 MiB), so a new machine gets the newest content even while that is held.';
 
@@ -74,8 +72,6 @@ function readyCondition(
     }
     if (desired.status !== 'Resolved') continue;
     for (const message of desired.content.warnings) notes.push({ machine, reason: 'Warning', message });
-    if (desired.content.mayReboot && result.machine.entry.hooks?.verify?.cloudInit)
-      notes.push({ machine, reason: 'Warning', message: FALSE_PASS });
     for (const message of desired.content.notes) notes.push({ machine, reason: 'Note', message });
     for (const message of desired.presence.notes) notes.push({ machine, reason: 'Note', message });
     const message = sourcesOf.get(desired) ?? describeSources(desired);

@@ -10,6 +10,7 @@ import type { DesiredContent, ReconcileContext, UnknownContent } from '../rollou
 import { opaqueHash } from '../rollout/store/opaque.js';
 import { unsupportedProbe } from '../rollout/turn/cloud-init-job.js';
 import { unsupportedOnChange } from '../rollout/change/policy.js';
+import { suitedTo } from '../sources/machine.js';
 import type { Machine, Resolved, Sources } from '../sources/index.js';
 
 /** Undefined when nothing asks for user data on the machine. */
@@ -40,14 +41,11 @@ export class ContentResolver {
     this.#prepareContent = limitWork(prepare);
   }
 
-  /** Also gives the machine with the form of its kind that suits the content, since that can decide the field. */
+  /** Also gives the machine in the form that suits that content. */
   resolve<M extends Machine>(machine: M, entry: Entry | undefined): [M, Resolution] {
     const desired = this.#resolve(machine, entry);
-    const payloads = desired?.status === 'Resolved' ? desired.content.payloads : undefined;
-    const kind = payloads && machine.kind.forContent?.(machine.body, payloads);
-    if (!kind) return [machine, desired];
-    const suited = { ...machine, kind, layout: kind.layout(machine.body) };
-    return [suited, kind.carriers === machine.kind.carriers ? desired : this.#resolve(suited, entry)];
+    const suited = desired?.status === 'Resolved' ? suitedTo(machine, desired.content) : machine;
+    return [suited, suited.kind.carriers === machine.kind.carriers ? desired : this.#resolve(suited, entry)];
   }
 
   #resolve(machine: Machine, entry: Entry | undefined): Resolution {

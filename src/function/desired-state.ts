@@ -23,6 +23,11 @@ export function desiredChanges({ machines, composed }: Rollout, now: number): Ma
     const { machine, successor, omitted } = result;
     changes.set(machine.name, machineChange(result, now));
     if (successor) changes.set(successorKey(machine.name), successorChange(result, successor, now));
+    // A snippet is ready only while its virtual machines are, so their provider must look again too.
+    for (const name of machine.bootsOthers ?? []) {
+      const edits = recheckEdits(result, machine.observed, now);
+      if (edits.length > 0) changes.set(name, { action: 'edit', edits });
+    }
     for (const name of [...omitted, ...(machine.withholds ?? [])]) changes.set(name, { action: 'omit' });
   }
   for (const [name, body] of composed) changes.set(name, { action: 'add', body });

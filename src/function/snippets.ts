@@ -51,6 +51,7 @@ export function withSnippetUsers(machine: ManagedMachine, around: Surroundings):
     ...machine,
     kind: withUsers,
     entry: obstacle === undefined ? { ...entry, replaceWith } : entry,
+    bootsOthers: names,
     withholds: isUploaded ? [] : names.filter((name) => !around.observed.has(name)),
   };
 }

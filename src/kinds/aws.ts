@@ -13,6 +13,7 @@ import {
   orReference,
   parameter,
   readyAndSynced,
+  readyOnceApplied,
   readyWhile,
   switchedOn,
 } from './managed-resource.js';
@@ -60,7 +61,7 @@ export const awsInstance: Kind = {
     { kind: 'LBTargetGroupAttachment', groups: bothScopes('elbv2.aws', 'upbound.io'), field: 'targetId' },
     { kind: 'Attachment', groups: bothScopes('elb.aws', 'upbound.io'), field: 'instance' },
   ]),
-  ...readyWhile('instanceState', 'running'),
+  ...readyOnceApplied(readyWhile('instanceState', 'running'), [['userDataBase64']]),
   blocks(instance, act) {
     // A write stops the instance. With userDataReplaceOnChange it would replace it, which upjet refuses to do.
     if (act === 'Write') return switchedOn(instance, 'disableApiStop', 'userDataReplaceOnChange');

@@ -1,4 +1,4 @@
-import { groupOf, nonEmpty } from '../model/object.js';
+import { groupOf } from '../model/object.js';
 import type { Carrier } from '../model/recipe.js';
 import { isSet, type Value } from '../model/value.js';
 import { withAttachments } from './attachments.js';
@@ -11,6 +11,7 @@ import {
   forProvider,
   parameter,
   readyAndSynced,
+  readyOnceApplied,
 } from './managed-resource.js';
 
 const KEY = 'customdata';
@@ -111,8 +112,8 @@ export const azureWindowsMachine: Kind = {
   variant: (_, xr) => (xr.composes('VirtualMachineExtension') ? windowsWithExtension : azureWindowsMachine),
 };
 
-// The provider reimages a scale set's instances one by one, and reports Ready and Synced all the while. It refreshes
-// the status only afterwards. Custom data is never in the status, so a tag that names its Secret is written with it.
+// The provider reimages a scale set's instances one by one. Custom data is never in the status, so a tag that names
+// its Secret is written with it, to show when that has finished.
 const TAG = ['tags', 'userdata-secret'];
 
 function scaleSetLayout(scaleSet: Value): Layout {
@@ -125,12 +126,6 @@ function scaleSetLayout(scaleSet: Value): Layout {
   };
 }
 
-function isReimaging(observed: Value): boolean {
-  const written = nonEmpty(observed.at(forProvider(...TAG)));
-  const isReported = isSet(observed.at(atProvider()));
-  return written !== undefined && isReported && observed.at(atProvider(...TAG)).text() !== written;
-}
-
 export const azureScaleSet: Kind = {
   ...common,
   title: 'Azure LinuxVirtualMachineScaleSet',
@@ -140,8 +135,5 @@ export const azureScaleSet: Kind = {
   onWrite: 'Restarts',
   hasSeparateFields: true,
   layout: scaleSetLayout,
-  ready: (observed) => readyAndSynced.ready(observed) && !isReimaging(observed),
-  trouble: (observed) =>
-    readyAndSynced.trouble(observed) ??
-    (isReimaging(observed) ? 'its provider has not finished updating it' : undefined),
+  ...readyOnceApplied(readyAndSynced, [TAG]),
 };

@@ -87,6 +87,7 @@ export const jetEquinixDevice: Kind = {
   cloudAssignsId: true,
   layout: () => jetLayout,
   address: atProvider('accessPublicIpv4'),
+  updatedAt: atProvider('updated'),
   pollsSlowly: true,
   ...withAttachments([
     { kind: 'IPAttachment', groups: jetGroups, field: 'deviceId' },

@@ -32,6 +32,8 @@ export interface Kind {
   readonly hasSeparateFields?: boolean;
   /** Where an observed machine has the address at which its guest can be reached. It is under `status`. */
   readonly address?: Path;
+  /** A field of the status that changes once an update has finished, where nothing else there shows that. */
+  readonly updatedAt?: Path;
   /** The provider looks at the cloud only every few minutes, and at once when an annotation is written. */
   readonly pollsSlowly?: boolean;
   /** Its CRD has no `spec.managementPolicies`, so Crossplane cannot be told to only observe it. */

@@ -34,15 +34,42 @@ export function switchedOn(machine: Value, ...names: string[]): string | undefin
   return name && `it has ${name} set`;
 }
 
-/** A provider that cannot apply a change leaves Ready as it was, and reports the failure only in Synced. */
+/** A provider leaves Ready as it was when a change has failed, and while one is under way. */
 export const readyAndSynced: Readiness = {
   ready: (observed) =>
-    conditionStatus(observed, 'Ready') === 'True' && conditionStatus(observed, 'Synced') !== 'False',
+    conditionStatus(observed, 'Ready') === 'True' &&
+    conditionStatus(observed, 'Synced') !== 'False' &&
+    conditionStatus(observed, 'AsyncOperation') !== 'False',
   trouble: (observed) =>
     falseCondition(observed, 'LastAsyncOperation') ??
     falseCondition(observed, 'Synced') ??
-    falseCondition(observed, 'Ready'),
+    falseCondition(observed, 'Ready') ??
+    falseCondition(observed, 'AsyncOperation'),
 };
+
+/**
+ * Most upjet providers set no condition at all during an update, and refresh the status only afterwards. So a machine
+ * that a write restarts is not ready while its status has another value than its spec for one of these parameters.
+ * `within` is the part of `status.atProvider` whose presence shows that the provider reports them.
+ */
+export function readyOnceApplied(
+  readiness: Readiness,
+  parameters: readonly Path[],
+  within: Path = [],
+): Readiness {
+  const isUpdating = (observed: Value) =>
+    isSet(observed.at(atProvider(...within))) &&
+    parameters.some((path) => {
+      const written = nonEmpty(observed.at(forProvider(...path)));
+      return written !== undefined && observed.at(atProvider(...path)).text() !== written;
+    });
+  return {
+    ready: (observed) => readiness.ready(observed) && !isUpdating(observed),
+    trouble: (observed) =>
+      readiness.trouble(observed) ??
+      (isUpdating(observed) ? 'its provider has not finished updating it' : undefined),
+  };
+}
 
 /**
  * Upjet's Ready means only that the machine exists. So where `status.atProvider` has the cloud's own state for it,

@@ -60,6 +60,7 @@ function inObject(inner: Kind): Kind {
     ready: (observed) => readyAndSynced.ready(observed) && inner.ready(liveIn(observed)),
     trouble: (observed) => readyAndSynced.trouble(observed) ?? inner.trouble?.(liveIn(observed)),
     address: inner.address && [...LIVE_MANIFEST, ...inner.address],
+    updatedAt: inner.updatedAt && [...LIVE_MANIFEST, ...inner.updatedAt],
     pollsSlowly: true,
     lacksManagementPolicies: false,
     cloudIdOf: (observed) => inner.cloudIdOf?.(liveIn(observed)),

@@ -3,7 +3,14 @@ import { isSet, type Path, type Value } from '../model/value.js';
 import { withAttachments } from './attachments.js';
 import type { Kind, Layout } from './kind.js';
 import { asObserved, fixedLayout, INLINE_LIMIT, inlineField, VAPP_PROPERTY_LIMIT } from './layouts.js';
-import { atProvider, bothScopes, forProvider, parameter, readyWhile } from './managed-resource.js';
+import {
+  atProvider,
+  bothScopes,
+  forProvider,
+  parameter,
+  readyOnceApplied,
+  readyWhile,
+} from './managed-resource.js';
 import { textIsOneOf } from './search.js';
 
 /** A key that a guest reads, and the key beside it that names its encoding. Without one it is always base64. */
@@ -29,6 +36,10 @@ const VAPP: typeof GUEST_INFO = {
   cloudInit: { path: [...PROPERTIES, 'user-data'] },
   ignition: slot(PROPERTIES, IGNITION_KEY),
 };
+
+const PARAMETERS = [VAPP, GUEST_INFO]
+  .flatMap(Object.values<Slot>)
+  .map(({ path }) => path.slice(forProvider().length));
 
 const vappSlots = (machine: Value): Slot[] =>
   Object.values(VAPP).filter(({ path }) => isSet(machine.at(path)));
@@ -76,7 +87,7 @@ function formOf(identity: Identity, onWrite: Kind['onWrite'], limit = INLINE_LIM
     address: atProvider('defaultIpAddress'),
     pollsSlowly: true,
     ...withAttachments([]),
-    ...readyWhile('powerState', 'on'),
+    ...readyOnceApplied(readyWhile('powerState', 'on'), PARAMETERS, ['name']),
     // The name is required, and must be unique in its folder.
     exclusiveField: () => forProvider('name'),
   };

@@ -157,7 +157,9 @@ export class Providers extends Controller {
       if (content !== undefined && content !== server.runs && !(server.isImported && content === '')) {
         Object.assign(server, { runs: content, boots: server.boots + 1, busyUntil: this.later() });
         if (object.kind === 'InstanceV2') server.upjet = { userData: object.spec.forProvider.userData };
-        this.#report(object, server, false);
+        // Upjet leaves the status as it was, Ready included, until it has finished an update.
+        if (server.boots > 1 && object.spec.forProvider) server.ready = false;
+        else this.#report(object, server, false);
         return server.busyUntil;
       }
     }
@@ -224,6 +226,8 @@ export class Providers extends Controller {
     const status = statusOf(object, ready);
     if (ready && object.kind !== 'Object' && object.spec.forProvider)
       status.atProvider = { id: cloudIdOf(object), ...status.atProvider };
+    if (ready && object.apiVersion.startsWith('metal.equinix.jet.'))
+      status.atProvider.updated = `boot-${server.boots}`;
     for (const key in more) status[key] = { ...status[key], ...more[key] };
     const echoed = { apiVersion: object.apiVersion, spec: JSON.parse(JSON.stringify(object.spec)), status };
     if (object.kind !== 'Object' && !server.upjet)

@@ -115,3 +115,15 @@ test("other files pass through, and a snippet's own data is its user data", asyn
     NEW,
   ]);
 });
+
+test('near the end of settle, the provider is made to look at the VM again', async () => {
+  const fleet = await running({ snippet: file(), vm: vmWith() }, { machines: [{ onChange: 'Replace' }] });
+  const marks = () =>
+    Object.keys(fleet.resource('vm').metadata.annotations).filter((it) => it.includes('userdata'));
+  await fleet.publish(NEW);
+  await boot(fleet);
+  expect(marks()).toEqual([]);
+  await fleet.world.pass(250_000);
+  await fleet.world.settle();
+  expect(marks()).toEqual(['userdata.fn.crossplane.io/recheck']);
+});

@@ -194,3 +194,28 @@
   - put: {Secret boot: A}
   - {delete: server, reconciles: 1}
   - {vanish: dying, reconciles: 1, then: {happened: [-disk, +server]}}
+
+- name: a machine that its provider calls ready all through a restart or a reinstall is verified only afterwards
+  bootSeconds: 600
+  input:
+    machines:
+    - {match: {names: [device]}, onChange: Reinstall, <<: &at-once {maxUnavailable: 3, settle: 0s, hooks: {verify: {manifest: {apiVersion: batch/v1, kind: Job}}}}}
+    - {onChange: Update, <<: *at-once}
+  scope: Claimed
+  machines: {device: {is: jet}, instance: {is: AWS Instance}, vm: {is: vspherevm}}
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 600
+  - {put: {Secret boot: B}, then: {turns: {device: Starting, instance: Starting, vm: Starting}, hooks: []}}
+  - {seconds: 600, then: {turns: {device: Verifying, instance: Verifying, vm: Verifying}}}
+
+- name: a machine does not settle while its provider says that an operation is under way
+  input: {machines: [{onChange: Reinstall}]}
+  scope: Claimed
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {turns: {server: Settling}}}
+  - patch: {server: {status: {conditions: [{type: Ready, status: 'True'}, {type: AsyncOperation, status: 'False', reason: Ongoing}]}}}
+    reconciles: 1
+    then: {turns: {server: Starting}}

@@ -87,14 +87,19 @@
   - {approve: true, then: {says: comes back new}}
   - {delete: server, then: {current: UpToDate, machines: {server: {runs: B}}}}
 
-- name: the kept content is not put in the field of another agent
+- name: the kept content goes where its own agent looks, whatever the newest content is for
   input: {machines: [{approval: Manual}]}
-  machines: {server: {is: KubeVirt}}
+  machines: {server: &vm {is: VM Operator}}
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: '{"ignition": {"version": "3.4.0"}}'}
-    machines: {server: {is: KubeVirt}, new: {is: KubeVirt}}
-    then: {contains: {new: ignition}}
+    machines: {server: *vm, new: *vm}
+    then: {machines: {new: {runs: A, outdated: true, spec: {bootstrap: {cloudInit: {}}}}}}
+  - {approve: true, delete: server}
+  - {delete: new, then: {current: UpToDate}}
+  - put: {Secret boot: B}
+    machines: {server: *vm, new: *vm, third: *vm}
+    then: {contains: {third: ignition}, machines: {third: {outdated: true, spec: {bootstrap: {vAppConfig: {}}}}}}
 
 - name: the copy is made once a machine has run it, and moves on once they all have
   input: &approved {machines: [{onChange: Replace, approval: Manual}]}

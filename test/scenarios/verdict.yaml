@@ -60,7 +60,11 @@
   steps:
   - then: {ready: Unsupported, says: [is for Ignition, cannot judge an Update], happened: []}
   - input: {machines: [{userData: [{inline: "#cloud-config\npower_state: {mode: reboot}\n"}], hooks: *probe}]}
-    then: {says: could pass it wrongly}
+    then: {ready: Unsupported, says: cannot judge user data that has power_state, happened: []}
+  - input: {machines: [{userData: [{inline: "#cloud-config\npackage_reboot_if_required: true\n"}], format: Opaque, hooks: *probe}]}
+    then: {ready: Unsupported, happened: []}
+  - input: {machines: [{userData: [{inline: "#!/bin/sh\nopenstack server show -c power_state web\n"}], hooks: *probe}]}
+    then: {ready: Available}
 
 - name: on 1.20 the verdict is Blocked
   crossplane: '1.20'

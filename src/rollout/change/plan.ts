@@ -239,7 +239,7 @@ function planWrite(known: LiveMachine, held: MachineAction, changed: readonly st
 
 /** The action that gives a live machine the desired content. Its `hash` changes only if it will run that content. */
 function rewrite(
-  { machine, annotations, state, desired, isDesired, context }: LiveMachine,
+  { machine, live, annotations, state, desired, isDesired, context }: LiveMachine,
   fallback: MachineAction,
   act: Act | undefined,
 ) {
@@ -249,6 +249,7 @@ function rewrite(
   const written: State = {
     ...writing(machine, desired),
     reinstalls: (isReinstall && act === 'Write') || state.reinstalls,
+    updatedBefore: machine.kind.updatedAt && live.at(machine.kind.updatedAt).text(),
     digests: runs ? digestsToStore(desired) : state.digests,
     rebuild: isReinstall ? rebuildRequests(machine.name, context.composite) : state.rebuild,
   };

@@ -1,10 +1,12 @@
 // Builds a machine's content from a kept copy.
+import type { Kind } from '../../kinds/index.js';
 import type { Channel } from '../../model/channel.js';
 import { Memo } from '../../model/memo.js';
 import { onceFor } from '../../model/once.js';
 import { Problem } from '../../model/problem.js';
 import type { RecipePart, RecipeValue } from '../../model/recipe.js';
 import type { Origin } from '../../sources/index.js';
+import { suitedTo } from '../../sources/machine.js';
 import { isHashOf } from '../change/identity.js';
 import type { Planned } from '../change/plan.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
@@ -102,11 +104,13 @@ function contentFrom(
     machineName: copy.usesMachineName ? name : '',
   };
   const presence = { had: copy.had, notes: [], lostAnyOf: () => false };
-  const content = context.prepare(machine, { recipe, presence, origins }, copy.composition);
-  if (content instanceof Problem) return undefined;
-  // The agent decides which field the content goes in, and that was chosen for the newest content.
-  const agentOf = (it: DesiredContent) => it.content.payloads.userData?.agent === 'Ignition';
-  return agentOf(content) === agentOf(desired) ? content : undefined;
+  const prepareFor = ({ carriers }: Kind) =>
+    context.prepare(machine, { recipe: { ...recipe, carriers }, presence, origins }, copy.composition);
+  // The copy may be for another agent than the newest content, and so go in another field.
+  const usual = prepareFor(machine.usualKind);
+  const { kind } = usual instanceof Problem ? machine : suitedTo(machine, usual.content);
+  const content = kind.carriers === machine.usualKind.carriers ? usual : prepareFor(kind);
+  return content instanceof Problem ? undefined : content;
 }
 
 /** The source that has a stored one's place in the newest content. A machine's own part may have a name of its own. */

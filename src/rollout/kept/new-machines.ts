@@ -1,6 +1,7 @@
 // A new machine gets only what its XR has been allowed. Otherwise scaling out, or deleting a machine, would bring
 // content that is unapproved, has not been through the waves, or is known to fail.
 import { onceFor } from '../../model/once.js';
+import { suitedTo } from '../../sources/machine.js';
 import { changesSince } from '../change/changes.js';
 import { isHashOf } from '../change/identity.js';
 import { approvalCause, approvalOf } from '../change/needs-approval.js';
@@ -38,7 +39,7 @@ export function withAllowedContent(
       machine,
       plan: { ...plan, approval: held.approval, status: { state: 'Outdated', held: held.status } },
     };
-  const older = { ...machine, desired: kept };
+  const older = { ...suitedTo(machine, kept.content), desired: kept };
   return { machine: older, plan: { ...planMachine(older, context), ...held, wanted: desired } };
 }
 

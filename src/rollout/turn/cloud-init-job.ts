@@ -96,7 +96,11 @@ export function verdictOf(job: Value): string | undefined {
 }
 
 /** A probe that could not work, or could pass a machine that has failed, is refused before any machine is made. */
-export function unsupportedProbe(kind: Kind, entry: Entry, { payloads }: Content): Problem | undefined {
+export function unsupportedProbe(
+  kind: Kind,
+  entry: Entry,
+  { payloads, mayReboot }: Content,
+): Problem | undefined {
   const hook = entry.hooks?.verify?.cloudInit;
   if (!hook || kind.role === 'Template') return undefined;
   const refuse = (why: string) => new Problem('Unsupported', `hooks.verify.cloudInit ${why}`);
@@ -106,6 +110,10 @@ export function unsupportedProbe(kind: Kind, entry: Entry, { payloads }: Content
   if (entry.onChange === 'Update' && disruptionBy(entry.onChange, kind))
     return refuse(
       'cannot judge an Update, because cloud-init forgets its failures when the machine restarts. Use Replace, or a manifest.',
+    );
+  if (mayReboot)
+    return refuse(
+      'cannot judge user data that has power_state or package_reboot_if_required, because cloud-init forgets its failures when the machine restarts. Remove that setting, or use a manifest.',
     );
   return addressOf(hook, kind).length === 0
     ? refuse(`needs an address, because ${kind.title} has no usual field for one.`)

@@ -34,7 +34,8 @@ const vsphere = {
   guest: vsphereGuest,
   echo(machine: Body) {
     lateInitialise(machine, { firmware: 'bios' });
-    observe(machine, { powerState: 'on' });
+    const { name, extraConfig, vapp } = machine.spec.forProvider;
+    observe(machine, { powerState: 'on', name, extraConfig, vapp });
   },
   change: 'Restarts',
   // 256 KiB of base64.

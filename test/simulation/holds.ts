@@ -89,6 +89,8 @@ export class Holds {
   /** A copy is used if it matches a machine that the XR has, or if the XR has no trace of any. */
   #mayUseKept(pass: Pass): boolean {
     const kept = keptIn(pass);
+    // An entry with no copy borrows another's sources, and a copy without the source has none to lend.
+    if (this.setup.hasOrder && kept.includes(NO_CONTENT)) return false;
     const machines = pass.live().filter((it) => this.ledger.of(it));
     const runs = (edition: Edition) => (it: Body) =>
       this.ledger.of(it).installed === edition &&

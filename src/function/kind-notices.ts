@@ -10,6 +10,7 @@ import { declarationsIn } from '../sources/declarations.js';
 import type { Sources } from '../sources/index.js';
 import { commonFieldsOf } from '../sources/machine.js';
 import { OWN_SOURCE_NOTE } from './left-alone.js';
+import { whyMisplaced } from './misplaced.js';
 import { adviceOnKinds } from './missing-kind.js';
 import type { Request } from './protocol.js';
 import { olderUserWarning } from './snippets.js';
@@ -50,7 +51,7 @@ export function kindNotices(outcome: Outcome, call: Call): Notice[] {
     ...unknownKindWarnings(unknown, composite),
   ];
   const warningOf = (it: ManagedMachine) =>
-    whyNotRead(it) ?? it.kind.caveat?.(it.body) ?? olderUserWarning(it, request.observed);
+    whyNotRead(it) ?? whyMisplaced(it) ?? it.kind.caveat?.(it.body) ?? olderUserWarning(it, request.observed);
   const unread = machines.map((it) => [it.name, warningOf(it)] as const);
   return [
     ...(unknownKinds.length > 0 ? unknownKinds : missingKindWarnings(outcome, call)),

@@ -167,6 +167,7 @@ const withIgnition: Kind = {
   ...vmOperatorMachine,
   carriers: { userData: { form: 'Base64', limit: VAPP_PROPERTY_LIMIT } },
   layout: ignitionLayout,
+  warning: (_, { path }) => (path.includes('cloudInit') ? 'Ignition does not read cloudInit.' : undefined),
 };
 
 const firstVersion: Kind = {

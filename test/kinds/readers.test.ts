@@ -75,6 +75,25 @@ describe('Ignition', () => {
       metadata.uid,
       'UpToDate',
     ]);
+    expect(fleet.notices).toEqual([expect.stringContaining('volumes[1].cloudInitNoCloud.secretRef, where')]);
+  });
+
+  test('gets a warning for as long as a VM Operator machine has it in cloudInit', async () => {
+    const fleet = await new Fleet({ vm: machines['VM Operator'] }, policy({ onChange: 'Replace' })).publish(
+      FIRST,
+    );
+    expect(fleet.notices).toEqual([]);
+    const rawCloudConfig = fleet.resource('vm').spec.bootstrap.vAppConfig.properties[0].value.from;
+    fleet.world.api.patch(fleet.resource('vm'), {
+      spec: { bootstrap: { vAppConfig: null, cloudInit: { rawCloudConfig } } },
+    });
+    expect((await fleet.publish(FIRST)).notices).toEqual([expect.stringContaining('rawCloudConfig, where')]);
+    expect((await fleet.publish(SECOND)).notices).toEqual([]);
+  });
+
+  test('gets no warning on a machine that still has earlier content for cloud-init', async () => {
+    const fleet = await new Fleet({ vm: kubevirt() }).publish(OLD);
+    expect((await fleet.publish(FIRST)).notices).toEqual([]);
   });
 
   test('is not rolled out onto a disk that has booted before', async () => {
@@ -131,9 +150,13 @@ describe('a Windows answer file', () => {
     ]);
   });
 
-  test('gets a warning on a machine with no sysprep volume', async () => {
-    const fleet = await new Fleet({ vm: kubevirt() }, policy(opaque)).publish(ANSWERS);
+  test('gets a warning on a machine with no sysprep volume, which stays when only the Composition has one', async () => {
+    const resources = { vm: kubevirt() };
+    const fleet = await new Fleet(resources, policy(opaque)).publish(ANSWERS);
     expect(fleet.notices).toEqual([expect.stringContaining('Give it a sysprep volume')]);
+
+    resources.vm = kubevirt(sysprep);
+    expect((await fleet.publish(ANSWERS)).notices).toEqual([expect.stringContaining('may not have read it')]);
   });
 });
 

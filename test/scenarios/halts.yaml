@@ -330,3 +330,22 @@
   - put: {ConfigMap platform/boot: A}
   - put: {ConfigMap platform/boot: X}
   - {approve: true, machines: {a: {is: InstanceV2}}, then: {says: the same change has failed on b, machines: {a: {runs: A}}}}
+
+- name: a machine that is never ready for all of settle has failed, though no single step takes long
+  xr: {}
+  xrs: [a, b]
+  input: {machines: [{<<: *entry, maxUnavailable: 1, settle: 5m, deadline: 10m, hooks: {}}]}
+  steps:
+  - put: {ConfigMap platform/boot: A}
+  - put: {ConfigMap platform/boot: B}
+  - &crash {seconds: 200, patch: {server: {status: {conditions: [{type: Ready, status: 'False'}]}}}}
+  - &restart {seconds: 100, patch: {server: {status: {conditions: [{type: Ready, status: 'True'}]}}}}
+  - *crash
+  - *restart
+  - *crash
+  - *restart
+  - {<<: *crash, then: {xrs: {a: {stalled: false}, b: {current: AwaitingTurn}}}}
+  - {seconds: 1, then: {xrs: {a: {stalled: DeadlineExceeded, says: 'Settling since 2026-01-05T12:03:20Z'}, b: {current: Halted}}}}
+  - {<<: *restart, then: {turns: {server: Settling}, xrs: {a: {stalled: DeadlineExceeded}, b: {current: Halted}}}}
+  - {put: {ConfigMap platform/boot: C}, then: {xrs: {a: {runs: [C], stalled: false}, b: {current: Halted}}}}
+  - {seconds: 300, then: {xrs: {a: {current: UpToDate}, b: {runs: [C]}}}}

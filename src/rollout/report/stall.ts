@@ -5,7 +5,7 @@ import { isoTime } from '../../model/time.js';
 import type { Value } from '../../model/value.js';
 import type { ReconcileContext } from '../machine.js';
 import type { Scheduled } from '../scheduler.js';
-import { isOverdue, type Ticket } from '../store/ticket.js';
+import { isOverdue, keepsRelapsing, type Ticket } from '../store/ticket.js';
 import { isUnverified } from '../turn/first-boot.js';
 import { observedSuccessor } from '../turn/successor.js';
 import { reasonOf, type MachineStatus } from './status.js';
@@ -50,6 +50,14 @@ function causeOf(
     if (found && (ticket?.budget !== undefined || found === status)) return { reason, status: found };
   }
   if (hook !== 'All' && hook?.progress === 'Failed') return { reason: 'HookFailed', status };
+  // The stall lasts while the machine is up again, or an alert would never see it for long enough to fire.
+  const isUnsteady = status.state === 'Starting' || status.state === 'Settling';
+  if (ticket?.failed && isUnsteady && keepsRelapsing(ticket, machine.entry, now))
+    return {
+      reason: 'DeadlineExceeded',
+      status,
+      step: { state: 'Settling', since: ticket.relapsedAt ?? '' },
+    };
   return ticket && status.state !== 'Settling' ? overdue(ticket, machine.entry, status, now) : undefined;
 }
 

@@ -55,7 +55,7 @@ const dataSchema = z.object({
   ...objectSchema.shape,
   written: z.string(),
   rebuild: z.string().optional(),
-  /** The state that the turn is in, and since when. They are for reports, and no step depends on them. */
+  /** The state that the turn is in, and since when. `deadline` counts from then. They never choose the next step. */
   state: z.string().optional(),
   since: z.iso.datetime().optional(),
   /** The machine's wave and that wave's place in the order, for `status` to show while the machine is gone. */
@@ -96,6 +96,8 @@ const dataSchema = z.object({
   verified: flag,
   /** When that machine was first observed ready, and verified. */
   readySince: z.iso.datetime().optional(),
+  /** When it first stopped being ready after that. */
+  relapsedAt: z.iso.datetime().optional(),
   /** The turn has nothing left to do, and waits for the machine's release note. */
   ending: flag,
   /** When a machine that is no longer composed was first seen to be gone. */
@@ -201,6 +203,13 @@ export function enter(state: string, ticket: Ticket, now: number): Ticket {
 
 export const isOverdue = ({ since = '' }: Pick<Ticket, 'since'>, { deadline }: Entry, now: number) =>
   now - Date.parse(since) > deadline;
+
+/**
+ * A machine that keeps crashing goes to and fro between two steps, neither of which takes long. So from its first
+ * relapse it has `deadline` to recover, and `settle` to prove that.
+ */
+export const keepsRelapsing = (ticket: Ticket, { deadline }: Entry, now: number) =>
+  now > settlesAt(ticket.relapsedAt ?? '', ticket) + deadline;
 
 /** When `settle` ends, if it began at `since`. */
 export function settlesAt(since: string, { settleSeconds }: Ticket): number {

@@ -8,7 +8,7 @@ import type { MachineStatus } from '../report/status.js';
 import type { HookRun } from '../store/hook.js';
 import { admittedTicket } from '../store/own-resources.js';
 import { isTurn } from '../store/ticket.js';
-import { start } from './steps/start.js';
+import { isUp } from './steps/start.js';
 import { verify } from './steps/verify.js';
 
 export interface FirstBoot {
@@ -33,7 +33,7 @@ export function firstBoot(
   const isNew = isBuilt && (!live || annotations.state?.importing === true);
   if (!isNew && !(live && annotations.state?.unverified)) return undefined;
   if (!context.composesNamespaced()) return { status: { state: 'CannotVerify' } };
-  if (!live || start.pending({ machine, live })) return { status: { state: 'FirstBoot' } };
+  if (!live || !isUp({ machine, live })) return { status: { state: 'FirstBoot' } };
 
   const hook = verify.pending({ machine, live, ticket: { ticketUid: uidOf(live) }, context })?.effects?.hook;
   return hook && hook !== 'All' ? { status: { state: 'FirstBoot', hook }, hook } : undefined;

@@ -19,6 +19,7 @@ export function nextAttempt({ attempt }: Ticket) {
     drain: undefined,
     verified: undefined,
     readySince: undefined,
+    relapsedAt: undefined,
     successor: undefined,
     successorUid: undefined,
   } satisfies Partial<Ticket>;

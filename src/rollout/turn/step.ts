@@ -47,6 +47,8 @@ export interface Pending {
   readonly record?: Partial<Ticket>;
   /** All that is left of the step is its record, which is written together with the next step's. */
   readonly isLastRecord?: boolean;
+  /** It waits for the changed machine, so if it fails or is late, the change has failed. A drain proves nothing. */
+  readonly provesChange?: true;
   readonly effects?: Effects;
   /** An approval that the successor of a deleted machine needs. */
   readonly approval?: Approval | undefined;
@@ -55,7 +57,7 @@ export interface Pending {
 }
 
 /** What happens to one machine and its ticket in this response, in a turn or outside one. */
-export interface Decision extends Omit<Pending, 'state' | 'record' | 'isLastRecord'> {
+export interface Decision extends Omit<Pending, 'state' | 'record' | 'isLastRecord' | 'provesChange'> {
   /** The ticket to desire. Undefined drops it. */
   readonly ticket?: Ticket | undefined;
 }
@@ -82,3 +84,7 @@ export interface Effects {
 
 /** For a state whose status needs no facts. */
 export const inState = <Name extends TurnStateName>(state: Name) => ({ state, status: { state } });
+
+/** For one in which the turn waits for the changed machine. */
+export const proving = <Name extends TurnStateName>(state: Name) =>
+  ({ ...inState(state), provesChange: true }) as const;

@@ -1,7 +1,7 @@
 import { nameOf, uidOf } from '../../../model/object.js';
 import { successorName } from '../../store/successor.js';
 import { nextAttempt } from '../records.js';
-import { inState, type Step } from '../step.js';
+import { inState, proving, type Step } from '../step.js';
 import { observedSuccessor } from '../successor.js';
 import { prepare } from './prepare.js';
 
@@ -17,7 +17,7 @@ export const createSuccessor: Step = {
       return prepare.pending(turn) ?? { ...inState('CreatingSuccessor'), record };
     }
     const successor = observedSuccessor(machine, context);
-    if (!successor) return { ...inState('CreatingSuccessor'), effects: { createsSuccessor: true } };
+    if (!successor) return { ...proving('CreatingSuccessor'), effects: { createsSuccessor: true } };
     // That of an earlier attempt still has the temporary composition resource name.
     if (nameOf(successor) !== ticket.successor) return inState('CleaningUp');
     if (ticket.successorUid !== undefined) return undefined;

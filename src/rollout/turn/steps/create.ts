@@ -6,7 +6,7 @@ import { withListed } from '../attachments.js';
 import { forgottenMachine } from '../forgotten.js';
 import { isGone } from '../guards.js';
 import { unsettled } from '../records.js';
-import { inState, type Pending, type Step, type Turn } from '../step.js';
+import { inState, proving, type Pending, type Step, type Turn } from '../step.js';
 import { hasLeftover } from '../successor.js';
 
 /** Creates a machine that the turn, or a person, has deleted. */
@@ -37,7 +37,7 @@ function awaitingDeletion({ machine, ticket, context }: Turn): Pending {
 function creating({ machine: { desired, entry }, ticket, context }: Turn): Pending {
   const record = { begun: 'true', readySince: undefined, goneSince: undefined } as const;
   // An attachment that has outlasted the old machine could bind to the new one, and would then be taken from it.
-  const pending = { ...inState('Creating'), record, effects: { detaches: true } };
+  const pending = { ...proving('Creating'), record, effects: { detaches: true } };
   if (desired.status !== 'Resolved' || !desired.presence.lostAnyOf(ticket.had ?? [])) return pending;
   const approval = approvalFor({ installed: ticket.hash, desired }, entry, context.composite);
   if (approval.granted) return { ...pending, approval };

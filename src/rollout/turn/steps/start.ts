@@ -1,18 +1,21 @@
+import { isoTime } from '../../../model/time.js';
 import { isReady } from '../guards.js';
-import { inState, type LiveTurn, type Step } from '../step.js';
+import { proving, type LiveTurn, type Step } from '../step.js';
 
-type Subject = Pick<LiveTurn, 'machine' | 'live'>;
-
-export const start: Step<Subject> = {
+export const start: Step = {
   states: () => ['Starting'],
-  pending: (turn) =>
-    isReady(turn.machine, turn.live) && !hasEarlierStatus(turn)
-      ? undefined
-      : { ...inState('Starting'), record: { readySince: undefined } },
+  pending(turn) {
+    if (isUp(turn)) return undefined;
+    const { ticket, context } = turn;
+    const relapsedAt = ticket.relapsedAt ?? (ticket.readySince && isoTime(context.now));
+    return { ...proving('Starting'), record: { readySince: undefined, relapsedAt } };
+  },
 };
 
-/** The status is still from before the write. A verify hook would then ask the system that is about to be wiped. */
-function hasEarlierStatus({ machine: { kind, annotations }, live }: Subject): boolean {
-  const before = annotations.state?.updatedBefore;
-  return before !== undefined && before === (kind.updatedAt && live.at(kind.updatedAt).text());
+/** A status from before the write does not count. A verify hook would ask the system that is about to be wiped. */
+export function isUp({ machine, live }: Pick<LiveTurn, 'machine' | 'live'>): boolean {
+  const { updatedAt } = machine.kind;
+  const before = machine.annotations.state?.updatedBefore;
+  const isStale = before !== undefined && before === (updatedAt && live.at(updatedAt).text());
+  return isReady(machine, live) && !isStale;
 }

@@ -18,6 +18,7 @@ export const verify: Step<Subject> = {
         status: { state: 'Verifying', hook },
         record: { verified: isLastRecord ? 'true' : undefined, readySince: undefined },
         isLastRecord,
+        provesChange: true,
         effects: { hook },
       }
     );

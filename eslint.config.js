@@ -44,6 +44,17 @@ export const noImportCycles = {
   rules: { 'import-x/no-cycle': ['error', { includeTypes: true, ignoreExternal: true }] },
 };
 
+// What the user is told follows from what is decided, and never the other way round.
+const reportsAreNotReadBack = {
+  files: ['src/rollout/{change,fleet,kept,secrets,store,turn}/**', 'src/rollout/{pinning,scheduler}.ts'],
+  rules: {
+    'import-x/no-restricted-paths': [
+      'error',
+      { zones: [{ target: 'src/rollout', from: 'src/rollout/report' }] },
+    ],
+  },
+};
+
 export default defineConfig(
   { ignores: ['dist/', '_output/'] },
   js.configs.recommended,
@@ -65,4 +76,5 @@ export default defineConfig(
   },
   layering,
   noImportCycles,
+  reportsAreNotReadBack,
 );

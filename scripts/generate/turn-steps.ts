@@ -1,6 +1,6 @@
 import { entrySchema } from '../../src/input/entry.js';
 import type { Act } from '../../src/kinds/index.js';
-import { TURN_STATES } from '../../src/rollout/report/turn-states.js';
+import { TURN_STATES } from '../../src/rollout/turn/states.js';
 import { type METHODS, stepsOfTurn } from '../../src/rollout/turn/methods.js';
 import { code, markdownTable, withGenerated } from './markdown.js';
 

@@ -2,7 +2,7 @@ import { compareText } from '../model/order.js';
 import { isoTime } from '../model/time.js';
 import type { Edit, Path, Value } from '../model/value.js';
 import type { MachineResult, Rollout } from '../rollout/index.js';
-import { reasonOf } from '../rollout/report/status.js';
+import { reasonOf } from '../rollout/report/messages.js';
 
 /** The summary is stored in every copy of the XR, so it stays small however many machines there are. */
 const MAX_LISTED = 20;

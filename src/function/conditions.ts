@@ -7,7 +7,7 @@ import { approvalCommand, approvalProblem } from '../rollout/change/approval.js'
 import { statusLines, type Rollout } from '../rollout/index.js';
 import type { DesiredContent } from '../rollout/machine.js';
 import { rebuildProblem } from '../rollout/change/rebuild.js';
-import { CURRENT_REASONS, describeStatus, type CurrentReason } from '../rollout/report/status.js';
+import { CURRENT_REASONS, describeStatus, type CurrentReason } from '../rollout/report/messages.js';
 import { STALL_REASONS } from '../rollout/report/stall.js';
 import { isTurn } from '../rollout/store/ticket.js';
 import type { Condition, Result } from './protocol.js';

@@ -8,7 +8,7 @@ import { isAnnotated, readAnnotations } from './store/annotations.js';
 import type { ReconcileContext } from './machine.js';
 import type { MachineResult } from './result.js';
 import { keptSecretBody } from './secrets/manifest.js';
-import type { MachineStatus } from './report/status.js';
+import type { MachineStatus } from './status.js';
 import { isGone, isReady } from './turn/guards.js';
 import { overdue, type Stall } from './report/stall.js';
 import { admittedTicket } from './store/own-resources.js';

@@ -14,13 +14,8 @@ import { leftBehind } from './change/bound-resources.js';
 import { creation } from './change/writing.js';
 import { whyBlocked } from './change/policy.js';
 import type { SecretsPlan } from './secrets/lifecycle.js';
-import {
-  describeStatus,
-  reasonOf,
-  type MachineFacts,
-  type MachineStatus,
-  type StatusLine,
-} from './report/status.js';
+import { describeStatus, reasonOf, type MachineFacts, type StatusLine } from './report/messages.js';
+import type { MachineStatus } from './status.js';
 import { attachmentsToOmit } from './turn/attachments.js';
 import { withNotes } from './notes.js';
 import { isUnverified, verifiesOnCreate } from './turn/first-boot.js';

@@ -6,7 +6,7 @@ import { describe, expect, test } from '@jest/globals';
 import { parseInput } from '../../src/input/index.js';
 import { PROBLEM_REASONS } from '../../src/model/problem.js';
 import { STALL_REASONS } from '../../src/rollout/report/stall.js';
-import { CURRENT_REASONS } from '../../src/rollout/report/status.js';
+import { CURRENT_REASONS } from '../../src/rollout/report/messages.js';
 import { valueOf } from '../../src/server/wire/index.js';
 import { runCommand } from '../cli/run.js';
 import { readYaml, readYamlFile } from '../support/examples.js';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { describeStatus } from '../../src/rollout/report/status.js';
+import { describeStatus } from '../../src/rollout/report/messages.js';
 
 const messageOf = (status, whyNotDelete?: string) =>
   describeStatus(status, { changed: ['boot'], whyNotDelete: () => whyNotDelete }).message;

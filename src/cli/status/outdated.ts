@@ -3,8 +3,8 @@ import { CURRENT_CONDITION, READY_CONDITION, STALLED_CONDITION } from '../../mod
 import { conditionOf, conditionStatus, isTerminating } from '../../model/object.js';
 import type { Value } from '../../model/value.js';
 import { readAnnotations } from '../../rollout/store/annotations.js';
-import type { CurrentReason } from '../../rollout/report/status.js';
-import type { TurnStateName } from '../../rollout/report/turn-states.js';
+import type { CurrentReason } from '../../rollout/report/messages.js';
+import type { TurnStateName } from '../../rollout/turn/states.js';
 import { readTicket } from '../../rollout/store/ticket.js';
 import { isPaused } from '../xr.js';
 import { type FleetMember, machineNames, type ObjectName, waveOf } from './fleet.js';

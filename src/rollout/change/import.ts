@@ -4,7 +4,7 @@ import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
 import { annotationOf, conditionOf, conditionStatus } from '../../model/object.js';
 import { isSet, type Edit, type Value } from '../../model/value.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import { admittedTicket } from '../store/own-resources.js';
 import { isTurn } from '../store/ticket.js';
 import { hold, OMIT, type MachineAction } from './action.js';

@@ -2,7 +2,7 @@
 import { CHANNELS } from '../../model/channel.js';
 import type { Composite } from '../../model/composite.js';
 import { whyNotRead, type DesiredContent, type ManagedMachine } from '../machine.js';
-import type { ApprovalCause } from '../report/status.js';
+import type { ApprovalCause } from '../status.js';
 import { stateOf } from '../store/annotations.js';
 import { approvalFor, type Approval } from './approval.js';
 import type { Changes } from './changes.js';

@@ -1,7 +1,7 @@
 import type { Act } from '../../kinds/index.js';
 import type { Value } from '../../model/value.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
-import type { ApprovalCause, MachineStatus } from '../report/status.js';
+import type { ApprovalCause, MachineStatus } from '../status.js';
 import { isUnmanaged, lastingStateOf, type ReadableAnnotations, type State } from '../store/annotations.js';
 import { hold, OMIT, type MachineAction } from './action.js';
 import type { Approval } from './approval.js';

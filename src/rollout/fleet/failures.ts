@@ -9,7 +9,7 @@ import type { Value } from '../../model/value.js';
 import type { Change, Planned } from '../change/plan.js';
 import { versionsOf, type SourceVersion } from '../change/versions.js';
 import type { ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import { failureOf, ticketsOf } from '../store/place.js';
 import { readReport, reportsOfFailures } from '../store/report.js';
 import { budgetOf, type Ticket } from '../store/ticket.js';

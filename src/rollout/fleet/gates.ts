@@ -3,7 +3,7 @@ import { isHashOf } from '../change/identity.js';
 import type { Change, Planned } from '../change/plan.js';
 import { disruptionBy } from '../change/policy.js';
 import type { ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import { admittedTicket } from '../store/own-resources.js';
 import { budgetOf, hasStarted } from '../store/ticket.js';
 import { failureBefore, type ownFailure } from './failures.js';

@@ -1,7 +1,7 @@
 import { compositionOf } from '../../model/composite.js';
 import { onceFor } from '../../model/once.js';
 import type { ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import { HALT_CONFIG_MAP, HALT_LABELS, readHalt } from '../store/halt.js';
 
 /** Whether a person has halted this XR's rollouts. Until Crossplane has answered, that is assumed. */

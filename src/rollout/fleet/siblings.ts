@@ -2,7 +2,7 @@ import type { Entry } from '../../input/index.js';
 import type { Planned } from '../change/plan.js';
 import { disruptionBy } from '../change/policy.js';
 import type { ManagedMachine } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import type { OwnResources } from '../store/own-resources.js';
 import { isReady } from '../turn/guards.js';
 

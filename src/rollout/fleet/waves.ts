@@ -10,7 +10,7 @@ import { tokenOf, urgentOn } from '../change/approval.js';
 import type { Change } from '../change/plan.js';
 import { digestOfInput, INPUT, type SourceVersion } from '../change/versions.js';
 import type { DesiredContent, ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import { readReport, reportsOfWave } from '../store/report.js';
 
 export const matchesAll = ({ namespaces, matchLabels }: Wave) => !namespaces && !matchLabels;

@@ -8,7 +8,7 @@ import { approvalCause, approvalOf } from '../change/needs-approval.js';
 import { planMachine, type Change, type MachinePlan, type Planned } from '../change/plan.js';
 import { installing } from '../change/writing.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import { admittedTicket } from '../store/own-resources.js';
 import type { Grouped } from './keep.js';
 import { keptContent } from './kept-content.js';

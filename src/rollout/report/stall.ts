@@ -8,7 +8,8 @@ import type { Scheduled } from '../scheduler.js';
 import { isOverdue, keepsRelapsing, type Ticket } from '../store/ticket.js';
 import { isUnverified } from '../turn/first-boot.js';
 import { observedSuccessor } from '../turn/successor.js';
-import { reasonOf, type MachineStatus } from './status.js';
+import { reasonOf } from './messages.js';
+import type { MachineStatus } from '../status.js';
 
 /** The reasons of UserDataStalled. With several machines, the first that applies is reported. */
 export const STALL_REASONS = ['Blocked', 'AwaitingApproval', 'HookFailed', 'DeadlineExceeded'] as const;

@@ -4,7 +4,7 @@ import { runsOnCreate } from '../../input/hooks.js';
 import { uidOf } from '../../model/object.js';
 import type { MachineAction } from '../change/action.js';
 import type { ManagedMachine, ReconcileContext } from '../machine.js';
-import type { MachineStatus } from '../report/status.js';
+import type { MachineStatus } from '../status.js';
 import type { HookRun } from '../store/hook.js';
 import { admittedTicket } from '../store/own-resources.js';
 import { isTurn } from '../store/ticket.js';

@@ -1,7 +1,7 @@
 // A turn is a list of steps. Each response works on the first step that is not done.
 import type { Entry } from '../../input/index.js';
 import type { Act } from '../../kinds/index.js';
-import type { TurnStateName } from '../report/turn-states.js';
+import type { TurnStateName } from './states.js';
 import { isTurn } from '../store/ticket.js';
 import { INTERRUPTIONS } from './interruptions.js';
 import type { LiveTurn, Pending, Step, Turn } from './step.js';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { isCelError, run as evaluateCel } from '@bufbuild/cel';
 import { expect, test } from '@jest/globals';
 import { PROBLEM_REASONS } from '../../../src/model/problem.js';
-import { CURRENT_REASONS } from '../../../src/rollout/report/status.js';
+import { CURRENT_REASONS } from '../../../src/rollout/report/messages.js';
 import { readYamlFile } from '../../support/examples.js';
 import { run } from '../support/processes.js';
 import { program } from '../support/programs.js';

@@ -1,4 +1,4 @@
-import type { TurnStateName } from '../../report/turn-states.js';
+import type { TurnStateName } from '../states.js';
 import type { Step } from '../step.js';
 import { observedSuccessor } from '../successor.js';
 

@@ -3,7 +3,7 @@
 import { controls, isSynced } from '../../../model/composite.js';
 import { isoTime } from '../../../model/time.js';
 import { marksOf } from '../../fleet/failures.js';
-import type { PrepareCause } from '../../report/status.js';
+import type { PrepareCause } from '../../status.js';
 import { chooseSecret } from '../../secrets/choice.js';
 import { isUnmanaged } from '../../store/annotations.js';
 import type { Ticket } from '../../store/ticket.js';

@@ -1,5 +1,5 @@
 import { isoTime } from '../../model/time.js';
-import type { Approval } from '../change/approval.js';
+import type { ApprovalCause, AwaitingWave, MachineStatus, PlainState, PrepareCause } from '../status.js';
 import { HALT_CONFIG_MAP } from '../store/halt.js';
 import type { HookRun } from '../store/hook.js';
 import { BUDGET_LABEL } from '../store/ticket.js';
@@ -21,7 +21,7 @@ export const CURRENT_REASONS = {
 
 export type CurrentReason = keyof typeof CURRENT_REASONS;
 
-const APPROVAL_CAUSES = {
+const APPROVAL_CAUSES: Record<ApprovalCause, string> = {
   Adoption: 'it was not created by this function',
   LostKey:
     'the key of its hash was lost together with its composed Secret, so it may not have changed at all',
@@ -32,12 +32,7 @@ const APPROVAL_CAUSES = {
   Manual: 'approval is Manual',
 };
 
-export type ApprovalCause = keyof typeof APPROVAL_CAUSES;
-
-export type PrepareCause = 'NotSynced' | 'PassingError' | 'NotControlled' | 'SecretMissing' | 'NotRecorded';
-
-/** The states whose message is always the same. */
-const PLAIN = {
+const PLAIN: Record<PlainState, readonly [CurrentReason, string]> = {
   Current: ['UpToDate', 'up to date.'],
   RebuildIgnored: [
     'Ignored',
@@ -96,48 +91,7 @@ const PLAIN = {
     'Replacing',
     'left the Composition during its turn, which ends when its object is gone and settle has passed.',
   ],
-} as const;
-
-interface AwaitingWave {
-  readonly state: 'AwaitingWave';
-  readonly wave: string;
-  /** The token that lets this change skip the waves. */
-  readonly token: string;
-  /** How many XRs the wave has, how many of them use an edited source, and how many of those run it. */
-  readonly xrs: number;
-  readonly users: number;
-  readonly done: number;
-  /** When it has baked, once they all run it. */
-  readonly until?: number;
-}
-
-/** Where a machine stands, with the facts that its message needs. */
-export type MachineStatus = { readonly ofSuccessor?: true } & (
-  | { readonly state: keyof typeof PLAIN }
-  | { readonly state: 'Ignored' | 'Written' | 'AwaitingWrite' | 'Starting' | 'Due' | 'AwaitingOthers' }
-  /** `held` says why a new machine would get the old content too. */
-  | { readonly state: 'Outdated'; readonly held?: MachineStatus }
-  | { readonly state: 'RequiresVersion2'; readonly feature: string }
-  | { readonly state: 'Halted'; readonly namespace: string; readonly until: number | undefined }
-  | { readonly state: 'HaltedByFailure'; readonly failed: string }
-  | AwaitingWave
-  | { readonly state: 'FirstBoot'; readonly hook?: HookRun }
-  | { readonly state: 'Blocked'; readonly cause: string }
-  | { readonly state: 'TooLarge'; readonly bytes: number }
-  | { readonly state: 'SecretLost'; readonly name: string }
-  | { readonly state: 'AwaitingApproval'; readonly cause: ApprovalCause; readonly approval: Approval }
-  | { readonly state: 'AwaitingWindow'; readonly opens: number }
-  | { readonly state: 'AwaitingEntry'; readonly entry: string; readonly done: number; readonly total: number }
-  | {
-      readonly state: 'AwaitingTurn';
-      readonly maxUnavailable: number;
-      readonly budget: string;
-      readonly orphans: number;
-    }
-  | { readonly state: 'Preparing'; readonly cause: PrepareCause }
-  | { readonly state: 'Draining' | 'Verifying'; readonly hook: HookRun | undefined }
-  | { readonly state: 'Settling'; readonly until: number }
-);
+};
 
 /** What a message may say about the machine, whatever its state. */
 export interface MachineFacts {

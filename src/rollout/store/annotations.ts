@@ -57,13 +57,13 @@ const stateSchema = z.object({
   importing: z.literal(true).optional(),
   /** It was created outside a turn, and has yet to pass its verify hook: see `first-boot.ts`. */
   unverified: z.literal(true).optional(),
+  /** Its XR's wave and that wave's place in the order, for `status` to show. The last may have no name. */
+  wave: z.string().optional(),
+  waveIndex: z.number().optional(),
   /** Which object this is, while it is outdated: see `recreation.ts`. */
   object: z.object({ uid: z.string(), owner: z.string() }).optional(),
   /** Since when the machine has been trying to get a turn. It tries less often as time passes. */
   queueingSince: z.string().optional(),
-  /** Its XR's wave and that wave's place in the order, for `status` to show. The last may have no name. */
-  wave: z.string().optional(),
-  waveIndex: z.number().optional(),
   /** Why an outdated machine is still outdated. It is for `status` to show, and decides nothing. */
   pending: z
     .object({
@@ -160,29 +160,16 @@ export const recheckEdit = (time: number): Edit => ({ path: RECHECK, value: new 
 export const recheckedAt = (object: Value): number | undefined =>
   Date.parse(object.at(RECHECK).text() ?? '') || undefined;
 
-/** The order of the fields is fixed, because a different text would be a write to the machine. */
+const FIELDS = Object.keys(stateSchema.shape) as (keyof State | 'v')[];
+
+/** The fields come in the schema's order, because a different text would be a write to the machine. */
 function formatState(state: State): string {
-  const listed = (list: string[] | undefined) => (list?.length ? list : undefined);
-  return JSON.stringify({
-    v: 1,
-    written: state.written,
-    had: listed(state.had),
-    secret: state.secret,
-    field: state.field,
-    reinstalls: state.reinstalls,
-    updatedBefore: state.updatedBefore,
-    released: listed(state.released),
-    digests: state.digests,
-    rebuild: listed(state.rebuild),
-    changing: state.changing,
-    importing: state.importing,
-    unverified: state.unverified,
-    wave: state.wave,
-    waveIndex: state.waveIndex,
-    object: state.object,
-    queueingSince: state.queueingSince,
-    pending: state.pending,
-  });
+  const stored: Record<string, unknown> = {};
+  for (const field of FIELDS) {
+    const value = field === 'v' ? 1 : state[field];
+    if (!Array.isArray(value) || value.length > 0) stored[field] = value;
+  }
+  return JSON.stringify(stored);
 }
 
 /**

@@ -158,7 +158,7 @@ function statusesOf(
     : next.status;
   const others: MachineStatus[] = [];
   // A machine that is about to get other content no longer needs the Secret.
-  if (secrets.lost !== undefined && !plan.disruption && !isTurn(next.ticket))
+  if (secrets.lost !== undefined && !isPutOff && !plan.disruption && !isTurn(next.ticket))
     others.push({ state: 'SecretLost', name: secrets.lost });
   // During a turn, say too what keeps a correction from going ahead.
   if (

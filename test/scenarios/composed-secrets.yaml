@@ -137,7 +137,7 @@
   machines: {server: {is: KubeVirt, spec: {runStrategy: Halted}}, other: {is: Metal3}}
   steps:
   - put: {Secret boot: A}
-  - {put: {Secret boot: B}, reconciles: 2, then: {machines: {server: {has: B}}, state: {server: {released: null}, other: {released: [/./]}}}}
+  - {put: {Secret boot: B}, reconciles: 3, then: {machines: {server: {has: B}}, state: {server: {released: null}, other: {released: [/./]}}}}
 
 - name: a lost Secret is noticed beside another one
   input: {machines: [{onChange: Update}]}
@@ -210,13 +210,23 @@
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, until: Starting, then: {state: {server: {released: null}}}}
 
-- name: a lost Secret is not reported in the response that gives its machine another
+- name: with the Secret quota full, a live machine goes on naming the Secret that it can restart with
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt}, host: {is: Metal3}, vm: {is: VM Operator}}
+  steps:
+  - put: {Secret boot: A}
+  - {secretQuota: 4, put: {Secret boot: B}, reconciles: 20}
+  - then: {synced: false, machines: {server: {has: A}, host: {has: A}, vm: {has: A}}}
+  - {secretQuota: null, then: {machines: {server: {has: B}, host: {has: B}, vm: {has: B}}}}
+
+- name: a lost Secret is not reported while its machine is being given another
   input: {machines: [{onChange: Update}]}
   machines: {server: {is: KubeVirt}}
   steps:
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, reconciles: 1}
-  - {delete: secret, reconciles: 1, then: {current: ReinstallRequired, machines: {server: {has: B}}}}
+  - {delete: secret, reconciles: 1, then: {current: Replacing}}
+  - then: {current: ReinstallRequired, machines: {server: {has: B}}}
 
 - name: a Secret in an Object follows its machine to another ProviderConfig, and stays while that machine leaves
   xr: {spec: {userdata: A}}

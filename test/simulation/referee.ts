@@ -232,6 +232,9 @@ export class Referee {
     if (setup.reprovisions) return this.#judgeHostUpdate(before, after, isRewritten);
     if (!isRewritten) return;
 
+    const known = pass.observed().flatMap((it) => (rowOf(it) ? secretsOf(it) : it.metadata.name));
+    const exists = secretsOf(after).every((name) => known.includes(name));
+    demand(exists, 'a live machine was moved to a Secret that may not exist');
     const edition = this.#editionApplied(after);
     const isHarmless = setup.row.change === 'Harmless';
     const mayWrite = isHarmless || ['Update', 'Reinstall'].includes(pass.policy.onChange);

@@ -55,8 +55,9 @@ export function chooseSecret(machine: ManagedMachine, context: ReconcileContext)
     secrets.find(({ address }) => address.name === fresh.address.name) ??
     secrets.find((it) => it.address.namespace === fresh.address.namespace && fresh.isHeldBy(it)) ??
     secrets.find(isAsGood);
-  const mustExist =
-    (kind.needsSecretFirst === true || ticket?.secretName !== undefined) && !context.composite.local;
+  // A quota may refuse the Secret. A new machine can wait for it, but a live one could no longer restart.
+  const isNew = !machine.live && ticket?.secretName === undefined;
+  const mustExist = (kind.needsSecretFirst === true || !isNew) && !context.composite.local;
   const missing = unusable(mustExist ? NOT_THERE_YET : undefined);
 
   if (existing === undefined) {

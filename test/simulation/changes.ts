@@ -1,5 +1,6 @@
 // Whether the function had the right to change a machine, given what it was told.
 import { sourceToken } from '../../src/content/index.js';
+import { secretsOf } from '../fake-cluster/providers.js';
 import { markOf } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
 import { NO_CONTENT, textOf, type Edition } from './content.js';
@@ -16,6 +17,12 @@ export const sourceTokenOf = (edition: Edition, setup: Setup) =>
 export function isDamaged(machine: Body): boolean {
   const [hash, state] = [markOf(machine, 'hash'), markOf(machine, 'state')];
   return (hash !== undefined && !/^v[12]:[0-9a-f]{64}$/.test(hash)) || state?.endsWith('}') === false;
+}
+
+/** A keyed hash means nothing once its key has gone with the source, if a quota refused the Secret that keeps it. */
+function hasLostKey(machine: Body, pass: Pass): boolean {
+  const names = pass.observed().map(({ metadata }) => metadata.name);
+  return markOf(machine, 'hash')?.startsWith('v2:') && !secretsOf(machine).some((it) => names.includes(it));
 }
 
 export class Changes {
@@ -42,7 +49,8 @@ export class Changes {
     demand(!isDamaged(machine), 'a machine was changed while its annotations were damaged');
     const isAdopted = markOf(machine, 'hash') === undefined;
     // Nobody can show that the bytes are the same when a token in them has been rotated.
-    const isUnprovable = this.setup.hasToken && this.policies.ever((it) => it.ignoreChanges);
+    const isUnprovable =
+      (this.setup.hasToken && this.policies.ever((it) => it.ignoreChanges)) || hasLostKey(machine, pass);
     if (
       this.isRebuildDue(pass, machine) &&
       (wanted === has || (policy.ignoreChanges && wanted !== NO_CONTENT))

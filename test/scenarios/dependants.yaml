@@ -289,3 +289,8 @@
   steps:
   - put: {Secret boot: A}
   - {state: {server: {changing: true}}, machines: {new: *server}, reconciles: 1, then: {pinned: [server]}}
+
+- name: a kept machine that was at rest is not pinned, because a busy status would then fail one reconcile after another
+  steps:
+  - put: {Secret boot: A}
+  - {machines: {new: *server}, reconciles: 1, then: {says: but kept, pinned: []}}

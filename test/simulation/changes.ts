@@ -58,7 +58,9 @@ export class Changes {
       return;
     demand(wanted !== has || isAdopted || isUnprovable, 'a machine was changed though no change was due');
 
-    const needsOwnToken = isAdopted || wanted === NO_CONTENT || wanted === has;
+    // A restart leaves the hash as it is, and a token approves a change from that hash.
+    const isOnlyRestarted = !markOf(machine, 'state')?.includes(`"written":"${markOf(machine, 'hash')}"`);
+    const needsOwnToken = isAdopted || wanted === NO_CONTENT || (wanted === has && !isOnlyRestarted);
     const isManual = policy.approval === 'Manual';
     const isApproved =
       this.hasOwnToken(pass) || (!needsOwnToken && (!isManual || this.#hasSourceToken(pass)));

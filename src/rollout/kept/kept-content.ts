@@ -104,12 +104,13 @@ function contentFrom(
     machineName: copy.usesMachineName ? name : '',
   };
   const presence = { had: copy.had, notes: [], lostAnyOf: () => false };
-  const prepareFor = ({ carriers }: Kind) =>
-    context.prepare(machine, { recipe: { ...recipe, carriers }, presence, origins }, copy.composition);
+  const prepareFor = onceFor((carriers: Kind['carriers']) =>
+    context.prepare(machine, { recipe: { ...recipe, carriers }, presence, origins }, copy.composition),
+  );
   // The copy may be for another agent than the newest content, and so go in another field.
-  const usual = prepareFor(machine.usualKind);
+  const usual = prepareFor(machine.usualKind.carriers);
   const { kind } = usual instanceof Problem ? machine : suitedTo(machine, usual.content);
-  const content = kind.carriers === machine.usualKind.carriers ? usual : prepareFor(kind);
+  const content = prepareFor(kind.carriers);
   return content instanceof Problem ? undefined : content;
 }
 

@@ -12,6 +12,7 @@ import type { MachineStatus } from './status.js';
 import { isGone, isReady } from './turn/guards.js';
 import { overdue, type Stall } from './report/stall.js';
 import { admittedTicket } from './store/own-resources.js';
+import { successorKey } from './store/successor.js';
 import { enter, identityOf, settlesAt, type Ticket } from './store/ticket.js';
 
 /** What is left of the resources that the earlier steps no longer compose. */
@@ -51,9 +52,9 @@ export function planRemoved(results: readonly MachineResult[], context: Reconcil
   }
   for (const [name, secrets] of own.secrets) {
     if (managed.has(name)) continue;
-    // The machine goes before its Secret, because its deletion may yet be denied.
-    const object = observed.get(name);
-    const isLive = object !== undefined && !isTerminating(object);
+    // The machine and its successor go before their Secrets, because a deletion may yet be denied.
+    const users = [observed.get(name), own.successors.get(successorKey(name))];
+    const isLive = users.some((it) => it && !isTerminating(it));
     for (const secret of secrets) {
       if (isLive || secret.retained || !controls(composite, secret.object))
         composed.set(secret.key, keptSecretBody(secret));

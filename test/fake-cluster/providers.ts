@@ -158,7 +158,8 @@ export class Providers extends Controller {
         Object.assign(server, { runs: content, boots: server.boots + 1, busyUntil: this.later() });
         if (object.kind === 'InstanceV2') server.upjet = { userData: object.spec.forProvider.userData };
         // Upjet leaves the status as it was, Ready included, until it has finished an update.
-        if (server.boots > 1 && object.spec.forProvider) server.ready = false;
+        // It sees no update in a field that is removed, so that restart is only the model's.
+        if (server.boots > 1 && object.spec.forProvider && content !== '') server.ready = false;
         else this.#report(object, server, false);
         return server.busyUntil;
       }

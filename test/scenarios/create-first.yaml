@@ -230,3 +230,13 @@
   - put: {Secret boot: A}
   - put: {Secret boot: B}
   - {delete: ticket, vanish: server, then: {happened: [-server], machines: {server: {runs: B}, successor: absent}}}
+
+- name: the successor of a machine that leaves the Composition goes before its Secret
+  input: {machines: [{onChange: Replace, strategy: CreateFirst, settle: 0s}]}
+  scope: Claimed
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Deleting}
+  - {machines: {}, reconciles: 1, then: {secrets: [crossplane-system, crossplane-system]}}
+  - then: {secrets: []}

@@ -219,3 +219,14 @@
   - patch: {server: {status: {conditions: [{type: Ready, status: 'True'}, {type: AsyncOperation, status: 'False', reason: Ongoing}]}}}
     reconciles: 1
     then: {turns: {server: Starting}}
+
+- name: a reinstall that is reverted before its provider has seen it is not waited for without end
+  input: {machines: [{onChange: Reinstall, settle: 0s}]}
+  scope: Claimed
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, reconciles: 8, then: {machines: {server: {has: B, runs: A}}}}
+  - {put: {Secret boot: A}, reconciles: 8, then: {machines: {server: {has: A, runs: A}}}}
+  - {seconds: 1799, then: {turns: {server: Starting}}}
+  - {seconds: 1, then: {current: UpToDate}}

@@ -71,6 +71,32 @@
   - {xr: *paused, put: {ConfigMap platform/extra: B}, then: {happened: [], xrs: {prod: {current: AwaitingWave}}}}
   - {xr: *resumed, then: {xrs: {prod: {current: UpToDate}}}}
 
+- name: an edit to an optional source waits for an XR that last saw it missing
+  xr: {}
+  xrs: [dev, prod]
+  input:
+    waves: [{name: dev, namespaces: [dev]}]
+    machines:
+    - <<: *entry
+      userData: [{inline: A}, {configMapRef: {namespace: platform, name: extra, optional: true}}]
+  steps:
+  - put: {ConfigMap platform/extra: B}
+  - put: {ConfigMap platform/extra: null}
+  - {xr: *paused, put: {ConfigMap platform/extra: C}, then: {happened: [], xrs: {prod: {current: AwaitingWave}}}}
+  - {xr: *resumed, then: {xrs: {prod: {current: UpToDate}}}}
+
+- name: an optional source that is missing holds up no edit to another
+  xr: {}
+  xrs: [dev, prod]
+  input:
+    waves: [{name: dev, namespaces: [dev]}]
+    machines:
+    - <<: *entry
+      userData: [{configMapRef: {name: own}}, {configMapRef: {namespace: platform, name: extra, optional: true}}]
+  steps:
+  - put: {ConfigMap dev/own: A, ConfigMap prod/own: A}
+  - {put: {ConfigMap prod/own: B}, then: {xrs: {prod: {runs: [B]}}}}
+
 - name: an XR with no machine left neither holds the later waves up nor vouches for an edit
   xr: {spec: {moreMachines: {server: {is: InstanceV2}}}}
   xrs: [dev-1, dev-2, prod]

@@ -21,8 +21,8 @@ import { demand } from './violation.js';
 const RECONCILES_WITH_FAULTS = 500;
 const MAX_CALM_ROUNDS = 1500;
 const MAX_ROUNDS_TO_RECREATE = 100;
-/** Longer than any wait for a window, a boot or `settle`. */
-const MAX_IDLE_ROUNDS = 12;
+/** Longer than any wait for a window, a boot, `settle` or `deadline`. */
+const MAX_IDLE_ROUNDS = 30;
 const SECOND = 1000;
 
 interface InFlight {

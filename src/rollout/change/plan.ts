@@ -1,4 +1,5 @@
 import type { Act } from '../../kinds/index.js';
+import { isoTime } from '../../model/time.js';
 import type { Value } from '../../model/value.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import type { ApprovalCause, MachineStatus } from '../status.js';
@@ -246,10 +247,11 @@ function rewrite(
   const isReinstall = act !== undefined && machine.entry.onChange === 'Reinstall';
   const { hash } = desired;
   const runs = isReinstall || machine.kind.role === 'Template' || isDesired(annotations.hash);
+  const before = machine.kind.updatedAt && live.at(machine.kind.updatedAt).text();
   const written: State = {
     ...writing(machine, desired),
     reinstalls: (isReinstall && act === 'Write') || state.reinstalls,
-    updatedBefore: machine.kind.updatedAt && live.at(machine.kind.updatedAt).text(),
+    update: before === undefined ? undefined : { since: isoTime(context.now), before },
     digests: runs ? digestsToStore(desired) : state.digests,
     rebuild: isReinstall ? rebuildRequests(machine.name, context.composite) : state.rebuild,
   };

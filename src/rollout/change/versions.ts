@@ -22,6 +22,11 @@ export interface SourceVersion {
 
 export const INPUT = 'input';
 const REVISION = 'revision';
+const OPTIONAL = 'optional ';
+
+/** Whether an XR that lists this version uses the source, or would if it had seen it exist. */
+export const standsFor = ({ id, digest }: { id: string; digest: string }, source: string) =>
+  id === source || (digest === 'false' && (OPTIONAL + source).startsWith(id));
 
 const digestOfEntry = onceFor(({ userData, customData, networkData, values, format }: Entry) =>
   digest(canonicalText({ userData, customData, networkData, values, format })),
@@ -54,7 +59,7 @@ export function compositionFacts(
   const optional = sharedOptionals(entry)
     .filter(({ value }) => value === undefined || recipe.values.has(value))
     .map(({ prefix }): [string, boolean] => [
-      `optional ${prefix}`,
+      OPTIONAL + prefix,
       origins.some(({ id }) => id.startsWith(prefix)),
     ]);
   return { entry: digestOfEntry(entry), revision: revisionOf(composite), optional };

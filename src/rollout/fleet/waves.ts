@@ -8,7 +8,7 @@ import { onceFor } from '../../model/once.js';
 import type { Value } from '../../model/value.js';
 import { tokenOf, urgentOn } from '../change/approval.js';
 import type { Change } from '../change/plan.js';
-import { digestOfInput, INPUT, type SourceVersion } from '../change/versions.js';
+import { digestOfInput, INPUT, standsFor, type SourceVersion } from '../change/versions.js';
 import type { DesiredContent, ReconcileContext } from '../machine.js';
 import type { MachineStatus } from '../status.js';
 import { readReport, reportsOfWave } from '../store/report.js';
@@ -85,7 +85,7 @@ function progressOf(
   for (const secret of reports) {
     const sources = readReport(secret)?.sources;
     // A report that cannot be read may be about any source.
-    const used = edited.filter(({ id }) => sources?.some((it) => it.id === id) ?? true);
+    const used = edited.filter(({ id }) => sources?.some((it) => standsFor(it, id)) ?? true);
     const times = used.map(
       ({ id, digest }) => sources?.find((it) => it.id === id && it.digest === digest)?.since,
     );

@@ -32,8 +32,8 @@ const stateSchema = z.object({
   field: z.string().optional(),
   /** A turn has switched the provider's own reinstall on, so outside a turn it has to be switched off. */
   reinstalls: z.literal(true).optional(),
-  /** What its kind's `updatedAt` said when that content was written: see `steps/start.ts`. */
-  updatedBefore: z.string().optional(),
+  /** When that content was written, and what its kind's `updatedAt` said then: see `steps/start.ts`. */
+  update: z.object({ since: z.string(), before: z.string() }).optional(),
   /** The tickets, Secrets and successors that the machine no longer needs: see `releaseNote`. */
   released: names.optional(),
   /** What the installed content was made from: see `changes.ts`. */

@@ -33,7 +33,7 @@ export function firstBoot(
   const isNew = isBuilt && (!live || annotations.state?.importing === true);
   if (!isNew && !(live && annotations.state?.unverified)) return undefined;
   if (!context.composesNamespaced()) return { status: { state: 'CannotVerify' } };
-  if (!live || !isUp({ machine, live })) return { status: { state: 'FirstBoot' } };
+  if (!live || !isUp({ machine, live, context })) return { status: { state: 'FirstBoot' } };
 
   const hook = verify.pending({ machine, live, ticket: { ticketUid: uidOf(live) }, context })?.effects?.hook;
   return hook && hook !== 'All' ? { status: { state: 'FirstBoot', hook }, hook } : undefined;

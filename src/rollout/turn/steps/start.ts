@@ -2,6 +2,9 @@ import { isoTime } from '../../../model/time.js';
 import { isReady } from '../guards.js';
 import { proving, type LiveTurn, type Step } from '../step.js';
 
+/** Terraform's time limit for an update of an Equinix device. One that takes longer is reported as failed. */
+const LONGEST_UPDATE = 30 * 60_000;
+
 export const start: Step = {
   states: () => ['Starting'],
   pending(turn) {
@@ -12,10 +15,14 @@ export const start: Step = {
   },
 };
 
-/** A status from before the write does not count. A verify hook would ask the system that is about to be wiped. */
-export function isUp({ machine, live }: Pick<LiveTurn, 'machine' | 'live'>): boolean {
+/**
+ * A status from before the write does not count, because a verify hook would ask the system that is about to be
+ * wiped. But a write may give the provider nothing to do, as when it reverts one that the provider never saw.
+ */
+export function isUp({ machine, live, context }: Pick<LiveTurn, 'machine' | 'live' | 'context'>): boolean {
   const { updatedAt } = machine.kind;
-  const before = machine.annotations.state?.updatedBefore;
-  const isStale = before !== undefined && before === (updatedAt && live.at(updatedAt).text());
-  return isReady(machine, live) && !isStale;
+  const { update } = machine.annotations.state ?? {};
+  const isUnchanged = update && update.before === (updatedAt && live.at(updatedAt).text());
+  const mayBeUpdating = isUnchanged && context.now < Date.parse(update.since) + LONGEST_UPDATE;
+  return isReady(machine, live) && !mayBeUpdating;
 }

@@ -276,10 +276,11 @@ export class Referee {
     if (!before.spec.image && after.spec.image) {
       const { hostState } = this.world.providers.servers.get(before.metadata.uid) ?? {};
       demand(hostState !== 'provisioned', 'an image was put back before its host had been wiped');
-      Object.assign(history, {
-        installed: history.given,
-        builtWith: pass.rebuildOf(machineNameOf(after)) ?? history.builtWith,
-      });
+      // Without its source or its ticket, a wiped host gets back what it had. That is not the rebuild that was asked for.
+      const name = machineNameOf(after);
+      const isInTurn = pass.wanted !== undefined && pass.ticketOf(name)?.data.phase === 'Admitted';
+      const rebuild = isInTurn ? pass.rebuildOf(name) : undefined;
+      Object.assign(history, { installed: history.given, builtWith: rebuild ?? history.builtWith });
     }
   }
 

@@ -208,13 +208,13 @@
   - {put: {Secret boot: A}, until: DiscardingSuccessor}
   - {jobs: {}, vanish: server, then: {tickets: [], machines: {server: {runs: A}}}}
 
-- name: a machine that is restored from a backup has not proved what its successor has, which is then discarded
+- name: a machine that is restored from a backup keeps the successor that has proved itself
   input: *verified
   steps:
   - put: {Secret boot: A}
   - put: {Secret boot: B}
-  - {restore: [server], reconciles: 1, then: {ticket: {successor: null, verified: null, leaving: /./}}}
-  - then: {happened: [-successor, +successor, +server verify]}
+  - {restore: [server], reconciles: 1, then: {ticket: {successor: /./, verified: 'true', leaving: null}}}
+  - then: {happened: []}
 
 - name: a machine that is restored while a discarded successor goes still waits for that
   input: *slow
@@ -240,3 +240,18 @@
   - {put: {Secret boot: B}, until: Deleting}
   - {machines: {}, reconciles: 1, then: {secrets: [crossplane-system, crossplane-system]}}
   - then: {secrets: []}
+
+- name: a copy of the old machine that a late apply brings back does not cost the successor its place
+  input: {machines: [{onChange: Replace, strategy: CreateFirst, settle: 1m}]}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {turns: {server: SettlingSuccessor}}}
+  - {vanishDuringReconcile: server, then: {turns: {server: SettlingSuccessor}, happened: [-server, +server]}}
+  - {seconds: 60, then: {current: UpToDate, happened: [-server]}}
+
+- name: the drain of the old machine does not count for a copy that a late apply brings back
+  input: {machines: [{onChange: Replace, strategy: CreateFirst, settle: 0s, hooks: {drain: {manifest: {apiVersion: batch/v1, kind: Job}}}}]}
+  steps:
+  - put: {Secret boot: A}
+  - {jobs: {drain: Hang}, put: {Secret boot: B}, then: {turns: {server: Draining}}}
+  - {vanishDuringReconcile: server, then: {ticket: {drain: Started}, happened: [-server, +server, +server drain]}}

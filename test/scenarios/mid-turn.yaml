@@ -128,6 +128,15 @@
     put: {Secret boot: A}
     then: {states: [Restoring, Starting, Verifying, Releasing], happened: [+server verify]}
 
+- name: a wiped host gets its image back only once its ticket has forgotten the drain, which must not count twice
+  input: *reinstall
+  machines: *host
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Deprovisioning}
+  - {put: {Secret boot: A}, until: Restoring, then: {lacksImage: [server]}}
+  - then: {lacksImage: [], current: UpToDate}
+
 - name: a provider that polls slowly is asked half-way through a short settle
   input: {machines: [{onChange: Replace, settle: 10s}]}
   steps:
@@ -230,3 +239,13 @@
   - {put: {Secret boot: A}, reconciles: 8, then: {machines: {server: {has: A, runs: A}}}}
   - {seconds: 1799, then: {turns: {server: Starting}}}
   - {seconds: 1, then: {current: UpToDate}}
+
+- name: any other reinstall is waited for however long its provider is silent
+  input: {machines: [{onChange: Reinstall, settle: 0s}]}
+  scope: Claimed
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {current: UpToDate}}
+  - put: {Secret boot: "#!/bin/sh\nnever-ready"}
+  - {seconds: 3601, then: {turns: {server: Starting}, stalled: DeadlineExceeded}}

@@ -3,6 +3,7 @@ import { expect } from '@jest/globals';
 import { jsonValue } from '../../src/model/json-value.js';
 import { releaseNote } from '../../src/rollout/store/annotations.js';
 import { merge } from '../fake-cluster/api-server.js';
+import { resourceName } from '../fake-cluster/objects.js';
 import { GROUP, isRecreation, isTicket, markOf } from '../fake-cluster/world.js';
 import type { Body } from '../support/wire.js';
 import type { Stage } from './stage.js';
@@ -30,6 +31,11 @@ export const RECORD_EXPECTATIONS = {
   /** Some of the data of the XR's first ticket. */
   ticket(stage: Stage, data: Body) {
     expectSome(stage.find('ticket').data, data);
+  },
+  /** The Metal3 hosts whose spec has no image. */
+  lacksImage(stage: Stage, names: string[]) {
+    const hosts = stage.world.providers.machines().filter(({ spec }) => !spec.image);
+    expect(hosts.map(resourceName)).toEqual(names);
   },
   /** The names of the tickets that belong to no budget. */
   recreations({ world }: Stage, names: string[]) {

@@ -19,10 +19,10 @@ export function isDamaged(machine: Body): boolean {
   return (hash !== undefined && !/^v[12]:[0-9a-f]{64}$/.test(hash)) || state?.endsWith('}') === false;
 }
 
-/** A keyed hash means nothing once its key has gone with the source, if a quota refused the Secret that keeps it. */
-function hasLostKey(machine: Body, pass: Pass): boolean {
+/** If a quota refused a new machine's Secret, neither its bytes nor the key of its hash can be read there. */
+function lacksSecret(machine: Body, pass: Pass): boolean {
   const names = pass.observed().map(({ metadata }) => metadata.name);
-  return markOf(machine, 'hash')?.startsWith('v2:') && !secretsOf(machine).some((it) => names.includes(it));
+  return secretsOf(machine).some((it) => !names.includes(it));
 }
 
 export class Changes {
@@ -50,7 +50,7 @@ export class Changes {
     const isAdopted = markOf(machine, 'hash') === undefined;
     // Nobody can show that the bytes are the same when a token in them has been rotated.
     const isUnprovable =
-      (this.setup.hasToken && this.policies.ever((it) => it.ignoreChanges)) || hasLostKey(machine, pass);
+      (this.setup.hasToken && this.policies.ever((it) => it.ignoreChanges)) || lacksSecret(machine, pass);
     if (
       this.isRebuildDue(pass, machine) &&
       (wanted === has || (policy.ignoreChanges && wanted !== NO_CONTENT))

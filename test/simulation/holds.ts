@@ -23,7 +23,9 @@ export function keptIn({ request }: Pass): Edition[] {
   const { 'record.json': record, ...sources } =
     request.observed.resources['userdata-kept']?.resource.data ?? {};
   const texts = Object.values<string>(sources).map((it) => Buffer.from(it, 'base64').toString());
-  return record ? (texts.length > 0 ? texts : ['']).map((it) => editionIn(it)) : [];
+  const copies: Body[] = record ? JSON.parse(atob(record)).copies : [];
+  const hasEmptyCopy = copies.some(({ keys }) => keys.length === 0);
+  return [...texts, ...(hasEmptyCopy ? [''] : [])].map((it) => editionIn(it));
 }
 
 /** A copy from a time when the source had `ignoreChanges` takes any edition of it, as the input then did. */

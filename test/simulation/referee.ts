@@ -190,9 +190,11 @@ export class Referee {
     const name = machineNameOf(machine);
     const history = this.ledger.of(machine);
     if (pass.composes(name) && isSuccessor(machine)) {
-      const old = this.ledger
+      const earlier = this.ledger
         .inSlot(history.slot)
-        .findLast((it) => it.createdIn < history.createdIn && !it.discarded);
+        .filter((it) => it.createdIn < history.createdIn && !it.discarded);
+      // A copy that a late apply brought back may be younger than the machine that has since taken its place.
+      const old = earlier.findLast((it) => !it.deletedBy && !it.revived) ?? earlier.at(-1);
       const isExcused =
         pass.liveAs(name) && this.turns.all().some((it) => it.slot === history.slot && it.releasedByHand);
       demand(

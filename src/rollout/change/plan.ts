@@ -248,10 +248,11 @@ function rewrite(
   const { hash } = desired;
   const runs = isReinstall || machine.kind.role === 'Template' || isDesired(annotations.hash);
   const before = machine.kind.updatedAt && live.at(machine.kind.updatedAt).text();
+  const { secret } = state.update && state.update.before === before ? state.update : state;
   const written: State = {
     ...writing(machine, desired),
     reinstalls: (isReinstall && act === 'Write') || state.reinstalls,
-    update: before === undefined ? undefined : { since: isoTime(context.now), before },
+    update: before === undefined ? undefined : { since: isoTime(context.now), before, secret },
     digests: runs ? digestsToStore(desired) : state.digests,
     rebuild: isReinstall ? rebuildRequests(machine.name, context.composite) : state.rebuild,
   };

@@ -32,8 +32,8 @@ const stateSchema = z.object({
   field: z.string().optional(),
   /** A turn has switched the provider's own reinstall on, so outside a turn it has to be switched off. */
   reinstalls: z.literal(true).optional(),
-  /** When that content was written, and what its kind's `updatedAt` said then: see `steps/start.ts`. */
-  update: z.object({ since: z.string(), before: z.string() }).optional(),
+  /** When that content was written, what its kind's `updatedAt` said then, and the Secret that went with that. */
+  update: z.object({ since: z.string(), before: z.string(), secret: z.string().optional() }).optional(),
   /** The tickets, Secrets and successors that the machine no longer needs: see `releaseNote`. */
   released: names.optional(),
   /** What the installed content was made from: see `changes.ts`. */

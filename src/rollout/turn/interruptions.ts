@@ -28,21 +28,31 @@ export const INTERRUPTIONS = [
 const isUnknown = ({ machine }: LiveTurn) =>
   machine.annotations.unreadable === true || machine.desired.status === 'NotFetched';
 
+type Subject = Pick<LiveTurn, 'machine' | 'live' | 'plan'>;
+
+const stayingWiped = ({ machine, live, plan }: Subject) =>
+  lacksImage(machine, live) ? withoutImage(plan.action) : undefined;
+
 /** Nothing can be decided now, so everything stays as it is. */
-export function pause({
-  machine,
-  live,
-  plan,
-}: Pick<LiveTurn, 'machine' | 'live' | 'plan'>): Pending & { effects: Effects } {
-  const action = lacksImage(machine, live) ? withoutImage(plan.action) : undefined;
-  return { status: plan.status, effects: { machine: action, hook: 'All' } };
+export function pause(turn: Subject): Pending & { effects: Effects } {
+  return { status: turn.plan.status, effects: { machine: stayingWiped(turn), hook: 'All' } };
 }
 
 /** The machine is now another object, or has other content. That begins another attempt. */
-function recordChange({ machine: { annotations }, live, ticket }: LiveTurn): Pending | undefined {
+function recordChange({ machine: { annotations }, live, plan, ticket }: LiveTurn): Pending | undefined {
   const seen = machineFields(live, annotations);
   if ((['uid', 'name', 'written', 'rebuild'] as const).every((it) => seen[it] === ticket[it]))
     return undefined;
+  // A late apply or a restore has made the old machine again. Its successor may have taken over its work by now,
+  // and so stays. The copy gets a drain of its own.
+  if (ticket.successor !== undefined && seen.name === ticket.name && seen.uid !== ticket.uid) {
+    const record = {
+      uid: seen.uid,
+      attempt: nextAttempt(ticket).attempt,
+      drain: ticket.drain && 'Started',
+    } as const;
+    return { status: plan.status, record };
+  }
   const hadSuccessor = ticket.successor !== undefined || ticket.leaving !== undefined;
   const isProven = uidOf(live) === ticket.successorUid;
   return {
@@ -91,7 +101,9 @@ function restore(turn: LiveTurn): Pending | undefined {
   const { machine, live, ticket, due } = turn;
   const isOutOfService = ticket.drain !== undefined || (!ticket.begun && lacksImage(machine, live));
   if (due || !isOutOfService) return undefined;
-  return { ...inState('Restoring'), record: { ...withdrawn(turn), begun: 'true' } };
+  // If a wiped host came back while the ticket still said that it is drained, a later change would skip the drain.
+  const effects = { machine: stayingWiped(turn) };
+  return { ...inState('Restoring'), record: { ...withdrawn(turn), begun: 'true' }, effects };
 }
 
 /** An attempt does not begin while an earlier one's second object is still there. */

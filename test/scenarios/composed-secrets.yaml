@@ -266,3 +266,11 @@
   steps:
   - {reconciles: 1, then: &no-key {secret: {metadata: {annotations: {userdata.fn.crossplane.io/keys: null}}}}}
   - then: *no-key
+
+- name: a lost Secret is not reported in the response that moves its machine to another
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, reconciles: 2}
+  - {delete: secret, reconciles: 1, then: {current: ReinstallRequired, machines: {server: {has: B}}}}

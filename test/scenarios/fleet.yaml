@@ -229,3 +229,24 @@
   steps:
   - put: {Secret boot: A}
   - {patch: {c: *down}, delete: a, put: {Secret boot: B}, reconciles: 1, then: {tickets: []}}
+
+- name: a source token approves an edit to an inline part, though that is an edit to the input too
+  xr: {}
+  input: {machines: [&manual {onChange: Replace, approval: Manual, settle: 0s, userData: [{inline: A}]}]}
+  steps:
+  - {}
+  - {input: {machines: [{<<: *manual, userData: [{inline: B}]}]}, then: {current: AwaitingApproval}}
+  - {approveSource: B, then: {machines: {server: {runs: B}}}}
+
+- name: a change needs no approval just because it is not known which parts have changed
+  input: {machines: [{onChange: Replace, settle: 0s}]}
+  steps:
+  - {put: {Secret boot: A}, then: {state: {server: {digests: {of: '/^[0-9a-f]{12}$/', ignored: null}}}}}
+  - {state: {server: {digests: null}}, put: {Secret boot: B}, then: {machines: {server: {runs: B}}}}
+
+- name: under Ignore a machine keeps its record, so a later policy knows what it runs
+  input: {machines: [{onChange: Ignore}]}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, then: {current: Ignored, machines: {server: {stamped: true, has: A}}}}
+  - {input: {machines: [{onChange: Replace, settle: 0s}]}, then: {machines: {server: {runs: B}}}}

@@ -347,5 +347,6 @@
   - {<<: *crash, then: {xrs: {a: {stalled: false}, b: {current: AwaitingTurn}}}}
   - {seconds: 1, then: {xrs: {a: {stalled: DeadlineExceeded, says: 'Settling since 2026-01-05T12:03:20Z'}, b: {current: Halted}}}}
   - {<<: *restart, then: {turns: {server: Settling}, xrs: {a: {stalled: DeadlineExceeded}, b: {current: Halted}}}}
-  - {put: {ConfigMap platform/boot: C}, then: {xrs: {a: {runs: [C], stalled: false}, b: {current: Halted}}}}
+  - {put: {ConfigMap platform/boot: C}, until: Deleting, then: {stalled: false}}
+  - {then: {xrs: {a: {runs: [C], stalled: false}, b: {current: Halted}}}}
   - {seconds: 300, then: {xrs: {a: {current: UpToDate}, b: {runs: [C]}}}}

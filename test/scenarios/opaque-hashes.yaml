@@ -100,3 +100,12 @@
   steps:
   - {}
   - {put: {ConfigMap boot: A}, then: {machines: {a: {hashVersion: v2}, b: {hashVersion: v1}}}}
+
+- name: a new Secret holds the machine's earlier key from the start, and no key twice
+  input: {machines: [{onChange: Update}]}
+  machines: {server: {is: KubeVirt}}
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, reconciles: 2, then: {createdSecrets: 1, keys: 1}}
+  - put: {Secret boot: null}
+  - {put: {Secret boot: C}, reconciles: 1, then: {createdSecrets: 1, keys: 2}}

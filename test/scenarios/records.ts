@@ -61,6 +61,10 @@ export const RECORD_EXPECTATIONS = {
     for (const [name, record] of Object.entries(records))
       expectSome(JSON.parse(decoded(stage.find(name).data['record.json'])), record);
   },
+  /** How many keys of `v2` hashes the XR's newest composed Secret holds. */
+  keys(stage: Stage, count: number) {
+    expect(markOf(stage.find('newest'), 'keys').split(',')).toHaveLength(count);
+  },
   /** Some of the XR's first composed Secret. */
   secret(stage: Stage, fields: Body) {
     expectSome(stage.find('secret'), fields);

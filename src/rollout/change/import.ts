@@ -2,7 +2,7 @@
 // restart that machine, and its hash would claim content that the machine does not run.
 import { EXTERNAL_NAME_ANNOTATION } from '../../model/names.js';
 import { annotationOf, conditionOf, conditionStatus } from '../../model/object.js';
-import { isSet, type Edit, type Value } from '../../model/value.js';
+import type { Edit, Value } from '../../model/value.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import type { MachineStatus } from '../status.js';
 import { admittedTicket } from '../store/own-resources.js';
@@ -43,10 +43,10 @@ function namesCloudMachine({ name, body }: ManagedMachine, { own }: ReconcileCon
   return Boolean(annotationOf(body, EXTERNAL_NAME_ANNOTATION)) && !isTurn(admittedTicket(own, name));
 }
 
-function canObserveOnly({ kind, body }: ManagedMachine, { composite }: ReconcileContext): boolean {
+function canObserveOnly({ kind }: ManagedMachine, { composite }: ReconcileContext): boolean {
   // A local render has no provider to answer, so it shows what a name that is still free leads to.
   if (composite.local && !kind.cloudAssignsId) return false;
-  return !kind.lacksManagementPolicies && !kind.wrapper && isSet(body.at(['spec', 'forProvider']));
+  return !kind.lacksManagementPolicies && !kind.wrapper;
 }
 
 /** Undefined until the provider has said. Any other error, such as wrong credentials, says nothing. */

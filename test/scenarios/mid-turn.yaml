@@ -249,3 +249,12 @@
   - {put: {Secret boot: B}, then: {current: UpToDate}}
   - put: {Secret boot: "#!/bin/sh\nnever-ready"}
   - {seconds: 3601, then: {turns: {server: Starting}, stalled: DeadlineExceeded}}
+
+- name: a ticket that is being deleted allows nothing more, though a finalizer still holds it
+  input: *replace
+  steps:
+  - put: {Secret boot: A}
+  - {put: {Secret boot: B}, until: Preparing}
+  - patch: {ticket: {metadata: {finalizers: [example.org/hold], deletionTimestamp: '2026-01-05T12:00:00Z'}}}
+    reconciles: 3
+    then: {happened: []}

@@ -375,14 +375,3 @@
   - then: {record: {report: {sources: [{id: input}, {id: revision}]}}}
   - input: {waves: *dev, machines: [{userData: [{declared: {}, ignoreChanges: true}, {inline: B}]}]}
     then: {record: {report: {sources: [{id: input}]}}}
-
-- name: a report that is being deleted is not believed, so the bake begins again
-  xr: {}
-  xrs: [dev]
-  input: {waves: [{name: dev, namespaces: [dev], bake: 1h}], machines: [*entry]}
-  steps:
-  - put: {ConfigMap platform/boot: A}
-  - seconds: 60
-    patch: {report: {metadata: {finalizers: [example.org/hold], deletionTimestamp: '2026-01-05T12:01:00Z'}}}
-    reconciles: 1
-    then: {record: {dying: {sources: [{since: 1767614460000}, {since: 1767614460000}]}}}

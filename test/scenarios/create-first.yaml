@@ -255,3 +255,11 @@
   - put: {Secret boot: A}
   - {jobs: {drain: Hang}, put: {Secret boot: B}, then: {turns: {server: Draining}}}
   - {vanishDuringReconcile: server, then: {ticket: {drain: Started}, happened: [-server, +server, +server drain]}}
+
+- name: neither an edit to the old machine's record nor the hand-over is taken for a copy of that machine
+  input: {machines: [{onChange: Replace, strategy: CreateFirst, settle: 1m}]}
+  steps:
+  - put: {Secret boot: A}
+  - put: {Secret boot: B}
+  - {state: {server: {rebuild: [by-hand]}}, then: {happened: [-successor, +successor], ticket: {attempt: '3'}}}
+  - {seconds: 60, until: Releasing, then: {ticket: {attempt: '4'}}}

@@ -240,7 +240,7 @@
   - {seconds: 1799, then: {turns: {server: Starting}}}
   - {seconds: 1, then: {current: UpToDate}}
 
-- name: any other reinstall is waited for however long its provider is silent
+- name: a reinstall with new content is waited for however long its provider is silent
   input: {machines: [{onChange: Reinstall, settle: 0s}]}
   scope: Claimed
   machines: {server: {is: jet}}
@@ -258,3 +258,17 @@
   - patch: {ticket: {metadata: {finalizers: [example.org/hold], deletionTimestamp: '2026-01-05T12:00:00Z'}}}
     reconciles: 3
     then: {happened: []}
+
+- name: a revert after a reinstall has finished is a reinstall like any other, however long it takes
+  input: {machines: [{onChange: Reinstall, settle: 0s}]}
+  scope: Claimed
+  bootSeconds: 2000
+  machines: {server: {is: jet}}
+  steps:
+  - put: {Secret boot: A}
+  - seconds: 2000
+  - put: {Secret boot: B}
+  - {seconds: 2000, then: {current: UpToDate}}
+  - put: {Secret boot: A}
+  - {seconds: 1999, then: {turns: {server: Starting}}}
+  - {seconds: 1, then: {current: UpToDate}}

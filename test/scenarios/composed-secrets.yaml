@@ -274,3 +274,8 @@
   - put: {Secret boot: A}
   - {put: {Secret boot: B}, reconciles: 2}
   - {delete: secret, reconciles: 1, then: {current: ReinstallRequired, machines: {server: {has: B}}}}
+
+- name: a template that takes no Secret is written in every response, and is not pinned for that
+  machines: {template: {is: LaunchTemplate}}
+  steps:
+  - {put: {Secret boot: A}, then: {current: UpToDate, pinned: []}}

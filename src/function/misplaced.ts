@@ -12,11 +12,10 @@ export function whyMisplaced(machine: ManagedMachine): string | undefined {
   const { written, secret } = annotations.state ?? {};
   const payload = desired.content.payloads.userData;
   if (!payload || !secret || !isHashOf(desired, written, machine)) return undefined;
-  const { path } =
-    kind
-      .layout(live)
-      .fields.find((it) => it.channel === 'userData' && live.at([...it.path, 'name']).text() === secret) ??
-    {};
+  const { fields } = kind.layout(live);
+  const path = fields.find(
+    (it) => it.channel === 'userData' && live.at([...it.path, 'name']).text() === secret,
+  )?.path;
   return path && kind.warning?.(live, { path, payload })
     ? `it was given its user data in ${formatFieldPath(path)}, where its guest may not have read it. It gets the right field when it is made again.`
     : undefined;

@@ -54,6 +54,7 @@ export function readMachine(
 /** The machine with the form of its kind that suits this content, since that can decide the field. */
 export function suitedTo<M extends Machine>(machine: M, { payloads }: Content): M {
   const { usualKind, body } = machine;
+  // A kind with one form stays as it is, since it may have been adapted to the XR: see `function/snippets.ts`.
   const kind = usualKind.forContent ? (usualKind.forContent(body, payloads) ?? usualKind) : machine.kind;
   return kind === machine.kind ? machine : { ...machine, kind, layout: kind.layout(body) };
 }

@@ -18,21 +18,25 @@ export function haltsIn({ cache }: World): string[] {
   return [...failed, cache.get(HALT) ?? []].flat().map(({ metadata }) => metadata.uid);
 }
 
+const keptDataIn = ({ request }: Pass): Body =>
+  request.observed.resources['userdata-kept']?.resource.data ?? {};
+
+function copiesIn(pass: Pass): Body[] {
+  const record = keptDataIn(pass)['record.json'];
+  return record ? JSON.parse(atob(record)).copies : [];
+}
+
 /** The content of the XR's kept copies. Each entry has its own, and they may differ. */
-export function keptIn({ request }: Pass): Edition[] {
-  const { 'record.json': record, ...sources } =
-    request.observed.resources['userdata-kept']?.resource.data ?? {};
-  const texts = Object.values<string>(sources).map((it) => Buffer.from(it, 'base64').toString());
-  const copies: Body[] = record ? JSON.parse(atob(record)).copies : [];
-  const hasEmptyCopy = copies.some(({ keys }) => keys.length === 0);
+export function keptIn(pass: Pass): Edition[] {
+  const sources = Object.entries<string>(keptDataIn(pass)).filter(([key]) => key !== 'record.json');
+  const texts = sources.map(([, it]) => Buffer.from(it, 'base64').toString());
+  const hasEmptyCopy = copiesIn(pass).some(({ keys }) => keys.length === 0);
   return [...texts, ...(hasEmptyCopy ? [''] : [])].map((it) => editionIn(it));
 }
 
 /** A copy from a time when the source had `ignoreChanges` takes any edition of it, as the input then did. */
-export function keptIgnoresChanges({ request }: Pass): boolean {
-  const record = request.observed.resources['userdata-kept']?.resource.data['record.json'];
-  const copies: Body[] = record ? JSON.parse(atob(record)).copies : [];
-  return copies.some(({ parts }) => parts.some((part: Body) => part.ignoreChanges));
+export function keptIgnoresChanges(pass: Pass): boolean {
+  return copiesIn(pass).some(({ parts }) => parts.some((part: Body) => part.ignoreChanges));
 }
 
 export class Holds {

@@ -1,5 +1,4 @@
 import type { Act } from '../../kinds/index.js';
-import { isoTime } from '../../model/time.js';
 import type { Value } from '../../model/value.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import type { ApprovalCause, MachineStatus } from '../status.js';
@@ -15,7 +14,7 @@ import { approvalCause, approvalOf } from './needs-approval.js';
 import { disruptionBy, isAlwaysWritten, lacksPolicy, whyBlocked } from './policy.js';
 import { rebuildRequests } from './rebuild.js';
 import { holdsSameBytes } from './same-bytes.js';
-import { installing, writing } from './writing.js';
+import { installing, updateOf, writing } from './writing.js';
 
 /** What a machine needs, before turns are given out. */
 export interface MachinePlan {
@@ -247,12 +246,10 @@ function rewrite(
   const isReinstall = act !== undefined && machine.entry.onChange === 'Reinstall';
   const { hash } = desired;
   const runs = isReinstall || machine.kind.role === 'Template' || isDesired(annotations.hash);
-  const before = machine.kind.updatedAt && live.at(machine.kind.updatedAt).text();
-  const { secret } = state.update && state.update.before === before ? state.update : state;
   const written: State = {
     ...writing(machine, desired),
     reinstalls: (isReinstall && act === 'Write') || state.reinstalls,
-    update: before === undefined ? undefined : { since: isoTime(context.now), before, secret },
+    update: updateOf(machine, live, context),
     digests: runs ? digestsToStore(desired) : state.digests,
     rebuild: isReinstall ? rebuildRequests(machine.name, context.composite) : state.rebuild,
   };

@@ -1,5 +1,7 @@
 // The annotations that a machine gets together with new content.
 import { formatFieldPath } from '../../model/field-path.js';
+import { isoTime } from '../../model/time.js';
+import type { Value } from '../../model/value.js';
 import type { DesiredContent, ManagedMachine, ReconcileContext } from '../machine.js';
 import type { ReadableAnnotations, State } from '../store/annotations.js';
 import { OMIT, type MachineAction } from './action.js';
@@ -11,6 +13,19 @@ export function writing({ kind }: ManagedMachine, { hash, presence }: DesiredCon
   const { customField, wrapper } = kind;
   const field = customField && formatFieldPath([...(wrapper?.manifest ?? []), ...customField]);
   return { written: hash, had: [...presence.had], field };
+}
+
+/** For a live machine that is written to: what lets `steps/start.ts` tell a status that is from before the write. */
+export function updateOf(
+  { kind, annotations }: ManagedMachine,
+  live: Value,
+  { now }: ReconcileContext,
+): State['update'] {
+  const before = kind.updatedAt && live.at(kind.updatedAt).text();
+  if (before === undefined) return undefined;
+  const { update, secret } = annotations.state ?? {};
+  // A status that has not changed since an earlier write still describes the Secret from before that one.
+  return { since: isoTime(now), before, secret: update?.before === before ? update.secret : secret };
 }
 
 /** For a machine that will also run it. */
